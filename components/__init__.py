@@ -1,0 +1,1 @@
+"""Components: data only."""

@@ -1,0 +1,1 @@
+"""What every system stands on. It knows no particular system."""

@@ -1,0 +1,1 @@
+"""World, columns, queries, systems and the tick."""

@@ -1,0 +1,1 @@
+"""The one place that configures GL: context, camera, shaders and render targets."""

@@ -1,0 +1,66 @@
+"""How gravwell compiles: on first use, cached on disk, and without the GIL."""
+
+import functools
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+
+import numba
+from numba.core import event
+
+if TYPE_CHECKING:
+    prange = range
+else:
+    prange = numba.prange
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """Compile a function with numba. Options are numba's: `parallel`, `fastmath`, `inline`."""
+    if function is None:
+        return lambda function: kernel(function, **options)
+    # numba's cache misses edits to imported kernels, so their source goes into the cached file's name.
+    function.__qualname__ += f"_{_imports_checksum(function.__module__):x}"
+    # It also ignores the bounds-check switch.
+    cache = not numba.config.BOUNDSCHECK
+    return numba.njit(function, **{"cache": cache, "nogil": True, "error_model": "numpy"} | options)
+
+
+@functools.cache
+def _imports_checksum(module: str) -> int:
+    compiled = [value for value in vars(sys.modules[module]).values() if _is_compiled(value)]
+    checksum = 0
+    for name in sorted({value.__module__ for value in compiled} - {module}):
+        source = Path(cast(str, sys.modules[name].__file__)).read_bytes()
+        checksum = zlib.crc32(source, checksum ^ _imports_checksum(name))
+    return checksum
+
+
+def _is_compiled(value: object) -> bool:
+    return type(value).__module__.startswith("numba.") and value.__module__.startswith("gravwell.")
+
+
+_compilations: list[object] = []
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: object) -> None:
+        _compilations.append(started)
+
+    def on_end(self, ended: object) -> None:
+        _compilations.pop()
+
+
+event.register("numba:compile", _CompileListener())
+
+
+def is_compiling() -> bool:
+    """Whether any thread is compiling a kernel now. Loading one from the cache does not count."""
+    return bool(_compilations)

@@ -1,0 +1,1 @@
+"""Scene files, units, orbits, generators, tables and imports."""

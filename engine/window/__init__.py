@@ -1,0 +1,1 @@
+"""The pyglet window, its input and the simulation thread."""

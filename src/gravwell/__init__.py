@@ -1,0 +1,1 @@
+"""gravwell: a gravity sandbox built like a game engine."""
