@@ -1,0 +1,197 @@
+"""Two-body orbital elements, to and from position and velocity. Angles are degrees.
+
+An angle that an orbit leaves undefined is zero: a flat orbit's node, a circle's argument of periapsis.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Floats
+
+_ROUNDING = 1e-14  # below this an orbit counts as circular, flat, parabolic or radial
+_PEER_MASS_RATIO = 10.0
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Osculating elements. A hyperbola has a < 0, a parabola an infinite `a`; both have an infinite period.
+
+    Their anomalies are negative before periapsis. A parabola's mean anomaly is Barker's D + D^3 / 3.
+    A radial orbit has e = 1 and q = 0.
+    """
+
+    around: str | None
+    a: float
+    q: float
+    e: float
+    i: float
+    node: float
+    arg_periapsis: float
+    mean_anomaly: float
+    true_anomaly: float
+    period: float
+    bound: bool
+
+
+def orbit_from_state(position: ArrayLike, velocity: ArrayLike, mu: float, around: str | None = None) -> Orbit:
+    """The elements for a state relative to the primary. `mu` is G times both masses."""
+    x, y, z = np.asarray(position, dtype=float).tolist()
+    vx, vy, vz = np.asarray(velocity, dtype=float).tolist()
+    r = math.hypot(x, y, z)
+    if not (mu > 0 and r > 0):
+        cause = "the two bodies are at one place" if mu > 0 else "nothing attracts the body"
+        raise SceneError(f"there is no orbit around {around or 'the primary'}: {cause}")
+    hx, hy, hz = y * vz - z * vy, z * vx - x * vz, x * vy - y * vx
+    h, speed = math.hypot(hx, hy, hz), math.hypot(vx, vy, vz)
+    if h <= _ROUNDING * r * speed:  # radial: take the least inclined plane through the line
+        h = 0.0
+        hx, hy, hz = (-x * z, -y * z, x * x + y * y) if x or y else (0.0, -1.0, 0.0)
+
+    i = math.atan2(math.hypot(hx, hy), hz)
+    node = math.atan2(hx, -hy) if math.sin(i) > _ROUNDING else 0.0
+    across = (y * math.cos(node) - x * math.sin(node)) * math.cos(i) + z * math.sin(i)
+    latitude = math.atan2(across, x * math.cos(node) + y * math.sin(node))
+
+    radial_speed = (x * vx + y * vy + z * vz) / r
+    semi_latus = h * h / mu
+    e_cos, e_sin = semi_latus / r - 1, h * radial_speed / mu
+    e = math.hypot(e_cos, e_sin)
+    e, true = (e, math.atan2(e_sin, e_cos)) if e > _ROUNDING else (0.0, latitude)
+    binding = 2 - r * speed**2 / mu  # r / a
+    a, e = (r / binding, e) if abs(binding) > _ROUNDING else (math.inf, 1.0)
+    bound = 0 < a < math.inf
+    mean = _mean_anomaly(true, e, a, r, r * radial_speed / math.sqrt(mu))
+    return Orbit(
+        around=around,
+        a=a,
+        q=semi_latus / (1 + e),
+        e=e,
+        i=math.degrees(i),
+        node=_full_turn(node),
+        arg_periapsis=_full_turn(latitude - true),
+        mean_anomaly=_full_turn(mean) if bound else math.degrees(mean),
+        true_anomaly=_full_turn(true) if bound else math.degrees(true),
+        period=math.tau * a * math.sqrt(a / mu) if bound else math.inf,
+        bound=bound,
+    )
+
+
+def state_from_orbit(orbit: Orbit, mu: float) -> tuple[Floats, Floats]:
+    """Position and velocity relative to the primary. A radial orbit has no inverse."""
+    if orbit.q == 0:
+        raise SceneError("a radial orbit has no periapsis distance: give a position and a velocity")
+    return state_from_elements(
+        mu, orbit.q, orbit.e, orbit.i, orbit.node, orbit.arg_periapsis, orbit.true_anomaly
+    )
+
+
+def state_from_elements(
+    mu: ArrayLike,
+    q: ArrayLike,
+    e: ArrayLike = 0.0,
+    i: ArrayLike = 0.0,
+    node: ArrayLike = 0.0,
+    arg_periapsis: ArrayLike = 0.0,
+    true_anomaly: ArrayLike = 0.0,
+) -> tuple[Floats, Floats]:
+    """Position and velocity relative to the primary, each (..., 3). The elements may be arrays."""
+    gm, periapsis, eccentricity, tilt, ascending, argument, true = np.broadcast_arrays(
+        mu, q, e, i, node, arg_periapsis, true_anomaly
+    )
+    outward, forward = _plane_axes(tilt, ascending, argument + true)
+    cos_true, sin_true = _cos_sin(true)
+    semi_latus = periapsis * (1 + eccentricity)
+    closeness = (1 + eccentricity * cos_true)[..., None]  # semi-latus rectum over distance
+    speed = np.sqrt(gm / semi_latus)[..., None]
+    velocity = speed * ((eccentricity * sin_true)[..., None] * outward + closeness * forward)
+    return semi_latus[..., None] / closeness * outward + 0.0, velocity + 0.0  # + 0.0 clears negative zeros
+
+
+def true_from_mean(mean_anomaly: ArrayLike, e: ArrayLike) -> Floats:
+    """Solve Kepler's equation for any conic, to full precision also where e is close to 1."""
+    degrees, eccentricity = np.broadcast_arrays(np.asarray(mean_anomaly, float), np.asarray(e, float))
+    mean = np.radians(np.where(eccentricity < 1, degrees - 360 * np.round(degrees / 360), degrees))
+    half_tangent = np.array(2 * np.sinh(np.arcsinh(1.5 * mean) / 3))  # Barker's equation, for e = 1
+    for conic, half_angle in ((eccentricity < 1, np.tan), (eccentricity > 1, np.tanh)):
+        if conic.any():
+            m, ecc = mean[conic], eccentricity[conic]
+            anomaly = np.copysign(_solve_kepler(np.abs(m), ecc), m)
+            half_tangent[conic] = np.sqrt((1 + ecc) / np.abs(1 - ecc)) * half_angle(anomaly / 2)
+    return np.asarray(np.degrees(2 * np.arctan(half_tangent)))
+
+
+def dominant_primary(row: int, positions: Floats, velocities: Floats, masses: Floats, G: float) -> int | None:
+    """The row of the body that this one orbits, or None for the heaviest body.
+
+    It is the one with the strongest tide, M / r^3, among those at least as heavy: the Sun pulls the Moon
+    harder than Earth does, but pulls Earth almost equally. A peer that only passes by comes last.
+    """
+    distance = np.linalg.norm(positions - positions[row], axis=1)
+    rows = np.flatnonzero((masses >= masses[row]) & (masses > 0) & (distance > 0))
+    if not len(rows):
+        return None
+    mass, distance = masses[rows], distance[rows]
+    speed_squared = np.square(velocities[rows] - velocities[row]).sum(axis=1)
+    holds = (speed_squared * distance < 2 * G * (mass + masses[row])) | (
+        mass > _PEER_MASS_RATIO * masses[row]
+    )
+    tide = mass / distance**3
+    return int(rows[np.argmax(tide * holds if holds.any() else tide)])
+
+
+def _mean_anomaly(true: float, e: float, a: float, r: float, sigma: float) -> float:
+    """In radians. `sigma` is r . v / sqrt(mu), which stays well defined on a radial orbit."""
+    if a == math.inf:
+        half_tangent = math.tan(true / 2)
+        return half_tangent + half_tangent**3 / 3
+    if a < 0:
+        e_sinh = sigma / math.sqrt(-a)
+        return e_sinh - math.asinh(e_sinh / e)
+    if e < 0.5:
+        eccentric = math.atan2(math.sqrt(1 - e * e) * math.sin(true), e + math.cos(true))
+    else:
+        eccentric = math.atan2(sigma / math.sqrt(a), 1 - r / a)
+    return eccentric - e * math.sin(eccentric)
+
+
+def _solve_kepler(mean: Floats, e: Floats) -> Floats:
+    """E or H for mean >= 0. The equation is convex, so Newton's method from above cannot overshoot."""
+    gap, elliptic = np.abs(1 - e), bool(e[0] < 1)
+    sine, sign = (np.sin, -1.0) if elliptic else (np.sinh, 1.0)
+    anomaly = np.minimum(mean / gap, np.cbrt(np.pi**2 * mean / np.maximum(e, _ROUNDING)))
+    anomaly = np.minimum(anomaly, np.pi if elliptic else np.arcsinh((mean + anomaly) / e))
+    for _ in range(50):
+        # E - sin E cancels for small E, where its series does not.
+        s = sign * anomaly**2
+        series = anomaly**3 / 6 * (1 + s / 20 * (1 + s / 42 * (1 + s / 72 * (1 + s / 110 * (1 + s / 156)))))
+        excess = np.where(anomaly < 0.3, series, sign * (sine(anomaly) - anomaly))
+        step = (gap * anomaly + e * excess - mean) / (gap + 2 * e * sine(anomaly / 2) ** 2)
+        anomaly = anomaly - step
+        if (np.abs(step) <= 1e-12 * anomaly).all():
+            break
+    return np.asarray(anomaly)
+
+
+def _plane_axes(i: Floats, node: Floats, latitude: Floats) -> tuple[Floats, Floats]:
+    """Unit vectors away from the primary and along the motion, at this angle from the ascending node."""
+    (cos_i, sin_i), (cos_node, sin_node) = _cos_sin(i), _cos_sin(node)
+    cos_u, sin_u = (part[..., None] for part in _cos_sin(latitude))
+    to_node = np.stack([cos_node, sin_node, np.zeros_like(cos_node)], axis=-1)
+    to_summit = np.stack([-sin_node * cos_i, cos_node * cos_i, sin_i], axis=-1)
+    return cos_u * to_node + sin_u * to_summit, cos_u * to_summit - sin_u * to_node
+
+
+def _cos_sin(degrees: Floats) -> tuple[Floats, Floats]:
+    """Exact at right angles, so that a retrograde flat orbit stays exactly flat."""
+    radians = np.radians(degrees)
+    return np.where(degrees % 180 == 90, 0.0, np.cos(radians)), np.where(degrees % 180, np.sin(radians), 0.0)
+
+
+def _full_turn(radians: float) -> float:
+    """Degrees from 0 up to 360. Rounding just short of a whole turn gives 0."""
+    degrees = math.degrees(radians) % 360
+    return 0.0 if degrees > 360 - 1e-12 else degrees
