@@ -1,0 +1,78 @@
+"""The owner of a context's GL objects. Systems keep none, so changing scene creates and leaks none."""
+
+from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import moderngl
+
+from gravwell.engine.gfx.shaders import Shader, shader_source
+
+Resource = TypeVar("Resource")
+
+
+class Target:
+    """A texture that can be drawn into. `dtype` is moderngl's: "f2" holds HDR light, "f1" a picture."""
+
+    def __init__(self, context: moderngl.Context, size: tuple[int, int], dtype: str, depth: bool) -> None:
+        self.size = size
+        self.texture = context.texture(size, 4, dtype=dtype)
+        self.texture.repeat_x = self.texture.repeat_y = False
+        self._depth = context.depth_renderbuffer(size) if depth else None
+        self.framebuffer = context.framebuffer([self.texture], self._depth)
+
+    def clear(self) -> None:
+        """Make it empty and current."""
+        self.framebuffer.depth_mask = True
+        self.framebuffer.use()
+        self.framebuffer.clear()
+
+    def release(self) -> None:
+        for part in (self.framebuffer, self._depth, self.texture):
+            if part is not None:
+                part.release()
+
+
+class Graphics:
+    """Programs, targets and other resources, each made on first use and kept as long as the context."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self.context = context
+        self._resources: dict[Hashable, Any] = {}
+        self._targets: dict[str, Target] = {}
+
+    def resource(self, key: Hashable, make: Callable[[], Resource]) -> Resource:
+        if key not in self._resources:
+            self._resources[key] = make()
+        return cast(Resource, self._resources[key])
+
+    def shader(
+        self, vertex: str | Path, fragment: str | Path, defines: Mapping[str, object] | None = None
+    ) -> Shader:
+        return self.resource(
+            (vertex, fragment, *(defines or {}).items()),
+            lambda: Shader(self.context, shader_source(vertex, defines), shader_source(fragment, defines)),
+        )
+
+    def screen_shader(self, fragment: str | Path, defines: Mapping[str, object] | None = None) -> Shader:
+        """A program for `Shader.fill`. Its fragment shader receives `in vec2 uv`, from 0 to 1."""
+        return self.shader("common/screen.vert", fragment, defines)
+
+    def target(self, name: str, size: tuple[int, int], dtype: str = "f2", *, depth: bool = False) -> Target:
+        """The target of this name, made anew only when its size changes."""
+        target = self._targets.get(name)
+        if target is None or target.size != size:
+            if target is not None:
+                target.release()
+            target = self._targets[name] = Target(self.context, size, dtype, depth)
+        return target
+
+    def configure(self, *, blend: bool = True, depth_test: bool = False, depth_write: bool = False) -> None:
+        """Set how the next draws reach the current target.
+
+        Colours are premultiplied by alpha, so a fragment with alpha 0 adds light and one with 1 covers.
+        """
+        self.context.enable_only(moderngl.BLEND * blend | moderngl.DEPTH_TEST * depth_test)
+        self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        if depth_test:
+            self.context.fbo.depth_mask = depth_write
