@@ -1,1 +1,21 @@
-"""Components: data only."""
+"""Components: the data on bodies."""
+
+from gravwell.components.base import Component
+from gravwell.components.black_hole import BlackHole
+from gravwell.components.handles import Mass, Position, Radius, Render, Velocity
+from gravwell.components.name import Name
+from gravwell.components.surface import Surface
+from gravwell.components.trail import Trail
+
+__all__ = [
+    "BlackHole",
+    "Component",
+    "Mass",
+    "Name",
+    "Position",
+    "Radius",
+    "Render",
+    "Surface",
+    "Trail",
+    "Velocity",
+]

@@ -1,6 +1,15 @@
 """Physical dimensions. A field that declares one takes quantities such as `30 km/s` in a scene."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, ValidationInfo
+from pydantic_core import CoreSchema, core_schema
+
+QUANTITY = "quantity"
+"""Key in a validation context: a function from (text, dimension) to a number in the scene's units."""
 
 
 @dataclass(frozen=True)
@@ -11,6 +20,34 @@ class Dimension:
     time: float = 0
     mass: float = 0
     angle: float = 0
+
+    def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.with_info_before_validator_function(self._convert, handler(source))
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        return _allow_text(handler(schema))
+
+    def _convert(self, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, list | tuple | np.ndarray):
+            return [self._convert(part, info) for part in value]
+        if isinstance(value, bool):
+            raise ValueError(f"expected a number, not {str(value).lower()}")
+        quantity: Callable[[str, Dimension], float] | None = (info.context or {}).get(QUANTITY)
+        return quantity(value, self) if quantity and isinstance(value, str) else value
+
+
+def _allow_text(schema: dict[str, Any]) -> dict[str, Any]:
+    """Widen a JSON Schema so that each of its numbers may be a quantity."""
+    if schema.get("type") == "number":
+        return schema | {"type": ["number", "string"]}
+    widened = dict(schema)
+    if "items" in schema:
+        widened["items"] = _allow_text(schema["items"])
+    for key in schema.keys() & {"anyOf", "prefixItems"}:
+        widened[key] = [_allow_text(part) for part in schema[key]]
+    return widened
 
 
 LENGTH = Dimension(length=1)

@@ -1,23 +1,24 @@
-"""The two errors that users see: bad input, and a run that cannot go on."""
+"""The two errors that users see, and how to point at the user's own code."""
 
-import difflib
-from collections.abc import Iterable
+import traceback
+from pathlib import Path
 
+from gravwell.components.errors import SceneError, suggest
 
-class SceneError(ValueError):
-    """Bad input. The text says where it is, what is wrong and what would be right."""
+__all__ = ["SceneError", "SimulationError", "blame", "suggest"]
 
 
 class SimulationError(RuntimeError):
     """The run failed. When a plugin is to blame, its own exception is the cause."""
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest choice or, failing that, the first few."""
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    if nearest := difflib.get_close_matches(word.lower(), by_lower_case, n=1):
-        return f"did you mean {by_lower_case[nearest[0]]!r}?"
-    names = list(by_lower_case.values())
-    if not names:
-        return "there are none"
-    return f"choose from {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}"
+def blame(error: BaseException, file: str | Path, what: str) -> str:
+    """`FILE:LINE: what: the error`, at the last line of that file which the error passed through."""
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == str(file)
+    ]
+    place = f"{file}:{lines[-1]}" if lines else str(file)
+    kind = "" if isinstance(error, SceneError | SimulationError) else f"{type(error).__name__}: "
+    return f"{place}: {what}: {kind}{error}"

@@ -1,0 +1,11 @@
+from gravwell.components.base import Component
+from gravwell.components.fields import FileName
+
+
+class Surface(Component):
+    """Wraps a picture round a planet."""
+
+    affects_motion = False
+
+    image: FileName
+    """An equirectangular map, such as earth.jpg."""
