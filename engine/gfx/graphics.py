@@ -72,7 +72,8 @@ class Graphics:
 
         Colours are premultiplied by alpha, so a fragment with alpha 0 adds light and one with 1 covers.
         """
-        self.context.enable_only(moderngl.BLEND * blend | moderngl.DEPTH_TEST * depth_test)
+        switches = moderngl.BLEND * blend | moderngl.DEPTH_TEST * depth_test
+        self.context.enable_only(switches | moderngl.PROGRAM_POINT_SIZE)
         self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         if depth_test:
             self.context.fbo.depth_mask = depth_write

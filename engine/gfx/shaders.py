@@ -60,9 +60,13 @@ class Shader:
             layout = " ".join(f"{width}f" for width in widths) + ("/i" if per_quad else "")
             self._array = self._context.vertex_array(self.program, [(self._buffer, layout, *columns)])
 
-    def draw(self, mode: int, /, **uniforms: Any) -> None:
-        """Draw the loaded vertices."""
-        self._render(mode, self.count, 1, uniforms)
+    def points(self, /, **uniforms: Any) -> None:
+        """Draw the loaded vertices as points."""
+        self._render(moderngl.POINTS, self.count, 1, uniforms)
+
+    def strip(self, /, **uniforms: Any) -> None:
+        """Draw the loaded vertices as a strip of triangles."""
+        self._render(moderngl.TRIANGLE_STRIP, self.count, 1, uniforms)
 
     def quads(self, attributes: Mapping[str, ArrayLike], /, **uniforms: Any) -> None:
         """Draw a quad for each row of the attributes. Its corners are gl_VertexID 0 to 3."""

@@ -1,0 +1,131 @@
+"""Overlays for plugins and tools: `frame.draw.line(...)` and its kin draw at once, over the picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gravwell.components.fields import parse_color
+from gravwell.engine.gfx.lines import Lines
+from gravwell.engine.gfx.reference import unit
+from gravwell.engine.gfx.text import TextAtlas
+from gravwell.engine.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+
+Color = str | Sequence[float] | None
+Shape = Literal["ring", "dot", "cross", "brackets"]
+
+TEXT_SIZE = 13.0
+_INK = {"dark": (0.84, 0.88, 0.95), "light": (0.1, 0.12, 0.17)}
+_PAPER = {"dark": (0.0, 0.0, 0.0), "light": (1.0, 1.0, 1.0)}
+_BARB = 8.0  # pixels
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Positions are those of the snapshot, and sizes are pixels of the window.
+
+    A colour is a name, `#rrggbb`, or three or four numbers from 0 to 1; by default, one that suits the theme.
+    """
+
+    _frame: Frame
+
+    def line(self, points: ArrayLike, color: Color = None, width: float = 1.5) -> None:
+        """A line through (N, 3) points. A row of NaN leaves a gap."""
+        view = self._frame.camera.to_view(np.reshape(points, (-1, 3)))
+        self._stroke(Lines.chain(self._frame, view, self._rgba(color), width))
+
+    def segments(self, starts: ArrayLike, ends: ArrayLike, color: Color = None, width: float = 1.5) -> None:
+        """A separate line from each start to its end."""
+        pairs = np.stack(np.broadcast_arrays(starts, ends), axis=-2).reshape(-1, 2, 3)
+        self._stroke(Lines.segments(self._frame, self._frame.camera.to_view(pairs), self._rgba(color), width))
+
+    def circle(self, center: ArrayLike, radius: float, color: Color = None, width: float = 1.5) -> None:
+        """A circle in the reference plane, with its radius in the scene's units."""
+        angle = np.linspace(0, 2 * np.pi, 257)[:, None]
+        x, y, _ = self._frame.camera.reference.axes
+        self.line(np.asarray(center) + radius * (np.cos(angle) * x + np.sin(angle) * y), color, width)
+
+    def arrow(self, start: ArrayLike, end: ArrayLike, color: Color = None, width: float = 1.5) -> None:
+        """One arrow, or many."""
+        self.segments(start, end, color, width)
+        tails, tips = (self._pixels(points) for points in np.broadcast_arrays(start, end))
+        length = np.linalg.norm(tips - tails, axis=1, keepdims=True)
+        back = unit(tails - tips) * np.minimum(_BARB, length / 2)
+        side = back[:, ::-1] * (0.45, -0.45)
+        heads = np.stack([tips + back + side, tips, tips + back - side, tips * np.nan], axis=1)
+        self.screen_line(heads, color, width)
+
+    def marker(
+        self, positions: ArrayLike, color: Color = None, radius: float = 5.0, shape: Shape = "ring"
+    ) -> None:
+        """A mark of a fixed size at one position, or at many."""
+        pixels = self._pixels(positions)
+        self._frame.use_target()
+        self._frame.graphics.shader("common/marker.vert", "common/marker.frag").quads(
+            {"center": pixels[np.isfinite(pixels).all(axis=1)]},
+            **self._frame.uniforms,
+            radius=radius,
+            shape=get_args(Shape).index(shape),
+            color=self._rgba(color),
+        )
+
+    def text(
+        self,
+        position: ArrayLike,
+        text: str,
+        color: Color = None,
+        offset: tuple[float, float] = (8, 8),
+        size: float = TEXT_SIZE,
+    ) -> None:
+        """One line of text, which starts `offset` pixels from a position."""
+        x, y = self._pixels(position)[0] + offset
+        if np.isfinite(x + y):
+            self.screen_text(x, y, text, color, size)
+
+    def screen_line(self, pixels: ArrayLike, color: Color = None, width: float = 1.5) -> None:
+        """A line through (N, 2) pixels, counted from the bottom left."""
+        camera = self._frame.camera
+        flat = (np.reshape(pixels, (-1, 2)) - np.divide(camera.size, 2)) / camera.focal_length
+        view = np.column_stack([flat, np.ones(len(flat))])
+        self._stroke(Lines.chain(self._frame, view, self._rgba(color), width))
+
+    def screen_text(
+        self, x: float, y: float, text: str, color: Color = None, size: float = TEXT_SIZE
+    ) -> None:
+        """One line of text, with the middle of its left edge at a pixel counted from the bottom left."""
+        frame, pixels = self._frame, max(round(size * self._frame.scale), 1)
+        atlas = frame.graphics.resource(TextAtlas, lambda: TextAtlas(frame.context))
+        box = atlas.box(text, pixels)
+        corner = round(x * frame.scale) - pixels // 4, round(y * frame.scale - box[3] / 2)
+        frame.use_target()
+        frame.graphics.shader("common/text.vert", "common/text.frag").quads(
+            {"corner": [corner], "box": [box]},
+            **frame.uniforms,
+            atlas=atlas.texture,
+            color=self._rgba(color),
+            paper=_PAPER[frame.visuals.theme],
+        )
+
+    def ink(self, opacity: float = 1.0) -> tuple[float, ...]:
+        """The colour that suits the theme."""
+        return (*_INK[self._frame.visuals.theme], opacity)
+
+    def _stroke(self, lines: Lines) -> None:
+        self._frame.use_target()
+        lines.draw(self._frame)
+
+    def _pixels(self, positions: ArrayLike) -> Floats:
+        return self._frame.camera.project(np.reshape(positions, (-1, 3)))[0]
+
+    def _rgba(self, color: Color) -> Floats:
+        """Premultiplied."""
+        channels = self.ink() if color is None else parse_color(color) if isinstance(color, str) else color
+        red, green, blue, alpha, *_ = (*channels, 1.0)
+        return np.array([red, green, blue, 1.0]) * alpha

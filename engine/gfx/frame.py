@@ -1,0 +1,88 @@
+"""What a frame system is given: one snapshot, the way it is seen, and somewhere to draw it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from gravwell.engine.gfx.camera import Camera
+from gravwell.engine.gfx.drawing import Drawing
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    import moderngl
+
+    from gravwell.engine.gfx.graphics import Graphics, Target
+    from gravwell.engine.gfx.view import View, Visuals
+    from gravwell.engine.snapshot import Snapshot
+
+
+class Scenery(Protocol):
+    def __call__(self, uniforms: Mapping[str, Any], bodies_only: bool = False) -> None:
+        """Draw the grid, trails and bodies into the current target, with these `bend.glsl` uniforms."""
+
+
+class Lens(Protocol):
+    """A black hole that bends the picture. An INPUT system puts one in `Frame.lens`."""
+
+    @property
+    def row(self) -> int:
+        """The hole, which gets no sprite."""
+
+    def draw(self, scenery: Scenery, light: Target) -> None:
+        """Fill the cleared HDR target with the sky, the hole and the scenery."""
+
+
+@dataclass
+class Frame:
+    """One picture in the making. Make a new Frame for each."""
+
+    snapshot: Snapshot
+    view: View
+    graphics: Graphics
+    target: moderngl.Framebuffer
+    """Receives the finished picture, in sRGB."""
+    size: tuple[int, int]
+    """Of the target, in its own pixels."""
+    scale: float = 1.0
+    """Pixels of the target in one pixel of the window: 2 on a dense display."""
+    clock: float = 0.0
+    """Seconds of animation. It is not simulated time."""
+    interactive: bool = False
+    """True in the window, where a quick picture now is better than a perfect one later."""
+    moving: bool = False
+    """Whether the user is moving the camera."""
+    selected: int | None = None
+    """The id of the selected body."""
+    lens: Lens | None = None
+
+    @property
+    def context(self) -> moderngl.Context:
+        return self.graphics.context
+
+    @property
+    def visuals(self) -> Visuals:
+        return self.view.visuals
+
+    @cached_property
+    def camera(self) -> Camera:
+        return Camera(self.view.camera, self.snapshot, (self.size[0] / self.scale, self.size[1] / self.scale))
+
+    @property
+    def draw(self) -> Drawing:
+        """Lines, arrows, markers and text over the picture."""
+        return Drawing(self)
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        """The uniforms that `common/camera.glsl` declares."""
+        focal_length = self.camera.focal_length * self.scale
+        return {"resolution": self.size, "focal_length": focal_length, "pixel_scale": self.scale}
+
+    def use_target(self) -> None:
+        """Direct drawing to the whole of the target, blended over what is there."""
+        self.target.use()
+        self.target.viewport = (0, 0, *self.size)
+        self.graphics.configure()

@@ -1,0 +1,72 @@
+"""Anti-aliased lines that stay exact at any zoom."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gravwell.engine.numerics.arrays import Bools, Floats
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+
+_NEAR = 1e-4  # of the camera's distance
+_MARGIN = 2.0  # lines are kept this far out, in half pictures, since a lens may bend them into view
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Segments in view space, cut to the picture."""
+
+    attributes: dict[str, Floats]
+    width: float
+
+    @classmethod
+    def segments(cls, frame: Frame, ends: Floats, colors: ArrayLike, width: float) -> Lines:
+        """`ends` is (N, 2, 3), in view space. Colours are premultiplied RGBA, broadcast to (N, 2, 4)."""
+        table = np.concatenate([ends, np.broadcast_to(colors, (len(ends), 2, 4))], axis=2)
+        table = _clipped(table, np.multiply(frame.camera.size, _MARGIN / 2 / frame.camera.focal_length))
+        start, end = table[:, 0], table[:, 1]
+        names = "start", "start_color", "end", "end_color"
+        return cls(dict(zip(names, (start[:, :3], start[:, 3:], end[:, :3], end[:, 3:]), strict=True)), width)
+
+    @classmethod
+    def chain(
+        cls, frame: Frame, points: Floats, colors: ArrayLike, width: float, joined: Bools | None = None
+    ) -> Lines:
+        """Through (N, 3) points in view space. It has a gap after each point where `joined` is false."""
+        starts = np.arange(len(points) - 1) if joined is None else np.flatnonzero(joined[:-1])
+        pairs = starts[:, None] + (0, 1)
+        return cls.segments(frame, points[pairs], np.broadcast_to(colors, (len(points), 4))[pairs], width)
+
+    def draw(self, frame: Frame, **uniforms: Any) -> None:
+        shader = frame.graphics.shader("common/line.vert", "common/line.frag")
+        shader.quads(self.attributes, width=self.width, **frame.uniforms | {"lens_image": 0} | uniforms)
+
+
+def _clipped(table: Floats, half_view: Floats) -> Floats:
+    """Cut (N, 2, 3 + more) segments to the view. In float32 a far end would blur where the near one passes."""
+    wide, high = half_view
+    normals = np.array([[0, 0, 1], [1, 0, wide], [-1, 0, wide], [0, 1, high], [0, -1, high]])
+    offsets = np.array([_NEAR, 0, 0, 0, 0])
+
+    def heights(points: Floats) -> Floats:
+        return np.asarray(normals @ points[:, :3].T - offsets[:, None])
+
+    start, end = heights(table[:, 0]), heights(table[:, 1])
+    visible = (np.maximum(start, end) >= 0).all(axis=0)  # NaN, too, drops a segment
+    crossing = visible & (np.minimum(start, end) < 0).any(axis=0)
+    if not crossing.any():
+        return table if visible.all() else table[visible]
+    cut = table[crossing]
+    for plane in range(len(normals)):
+        for near, far in ((0, 1), (1, 0)):
+            inside, outside = heights(cut[:, near])[plane], heights(cut[:, far])[plane]
+            cut[(inside < 0) & (outside < 0)] = np.nan
+            leaves = (inside >= 0) & (outside < 0)
+            share = inside[leaves] / (inside[leaves] - outside[leaves])
+            cut[leaves, far] = cut[leaves, near] + share[:, None] * (cut[leaves, far] - cut[leaves, near])
+    return np.concatenate([table[visible & ~crossing], cut[np.isfinite(cut).all(axis=(1, 2))]])

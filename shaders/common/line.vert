@@ -1,0 +1,25 @@
+#version 330
+// A segment as a quad in pixels. Its ends are square, so that a chain of them does not overlap itself.
+#include "common/camera.glsl"
+#include "lensing/bend.glsl"
+
+uniform float width;
+in vec3 start, end;
+in vec4 start_color, end_color;
+out vec4 color;
+out float across, nearness, shown;
+
+void main() {
+    vec2 corner = quad_corner(gl_VertexID);
+    bool at_end = corner.x > 0.0;
+    shown = lens_clip(at_end ? end : start);
+    vec3 from = lensed(start), to = lensed(end);
+    vec2 a = to_pixels(from), b = to_pixels(to);
+    vec2 along = (b - a) / max(distance(a, b), 1e-6);
+
+    color = at_end ? end_color : start_color;
+    nearness = 1.0 / (at_end ? to.z : from.z);
+    across = corner.y * (0.5 * width * pixel_scale + 0.75);
+    vec2 pixel = (at_end ? b : a) + across * vec2(-along.y, along.x);
+    gl_Position = min(from.z, to.z) > 0.0 ? at_pixel(pixel, 0.5) : CULLED;
+}
