@@ -1,0 +1,54 @@
+"""Opening the files that a scene names, with errors that say which file and why."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.limits import MAX_BODIES
+
+_BLOCK = 2**20
+_HEADING_LINES = 100
+
+
+def require_file(path: Path, where: str) -> Path:
+    """`path`, if it is an ordinary file. `where` is the place that names it."""
+    try:
+        if path.is_file():
+            return path
+        if path.exists():
+            raise SceneError(f"{where}: {path} is not a file")
+        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
+    except (OSError, ValueError) as error:
+        raise SceneError(f"{where}: cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    raise SceneError(
+        f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else "")
+    )
+
+
+@contextmanager
+def open_lines(path: Path, encoding: str = "utf-8-sig", advice: str = "") -> Iterator[TextIO]:
+    """A data file with a body on each line, unless it has more lines than a scene may have bodies."""
+    try:
+        with path.open(encoding=encoding) as file:
+            _check_length(file, path)
+        with path.open(encoding=encoding, newline="") as file:
+            yield file
+    except UnicodeError:
+        name = encoding.removesuffix("-sig").upper()
+        raise SceneError(f"{path}: this is not {name} text: save it as UTF-8{advice}") from None
+    except OSError as error:
+        raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _check_length(file: TextIO, path: Path) -> None:
+    lines = 0
+    while block := file.read(_BLOCK):
+        if "\0" in block:
+            raise UnicodeError
+        if len(block) == _BLOCK and "\n" not in block:
+            raise SceneError(f"{path}:{lines + 1}:1: this line is over 1 MB long: is it the right file?")
+        lines += block.count("\n")
+        if lines > MAX_BODIES + _HEADING_LINES:
+            raise SceneError(f"{path}: too many lines: the limit is {MAX_BODIES:,} bodies")

@@ -1,0 +1,249 @@
+"""Reading bodies from CSV and TSV tables, as spreadsheets in any locale save them."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from gravwell.components.dimensions import Dimension
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.elements import Orbit
+from gravwell.engine.scene.files import open_lines
+from gravwell.engine.scene.table_writer import BODY_COLUMNS, text_from_cell
+from gravwell.engine.scene.units import Units, quantity, unit_size
+
+_DELIMITERS = (",", ";", "\t", "|", " ")
+_REQUIRED = ("mass", "x", "y")
+_OWN_OUTPUT = {"", "id", "time", *(element.name.replace("_", "") for element in fields(Orbit))}
+_HEADER_WITHIN = 100  # lines
+_ROWS_AT_ONCE = 20_000
+_HEADING = re.compile(r"(.*?)(?:[(\[](.*)[)\]])?", re.DOTALL)
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 and 1,234 are a thousand in some locales
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'\u2019\s]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'\u2019\s]\d{3})+(?:,\d*)?"),
+}
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+@dataclass
+class Table:
+    """The columns that a file has, in the scene's units."""
+
+    names: list[str] = field(default_factory=list)
+    numbers: dict[str, Floats] = field(default_factory=dict)
+    lines: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def vectors(self, *columns: str) -> Floats:
+        zeros = np.zeros(len(self.lines))
+        return np.column_stack([self.numbers.get(column, zeros) for column in columns])
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: str
+    index: int
+    dimension: Dimension
+    scale: float | None  # of the header's unit
+
+
+def read_table(
+    path: Path,
+    units: Units | None,
+    *,
+    has_mass: bool = False,
+    decimal: str | None = None,
+    encoding: str = "utf-8-sig",
+) -> Table:
+    """`has_mass` says that the scene gives the mass. `decimal` is needed only where the file leaves doubt."""
+    with open_lines(path, encoding, ", or add its encoding to the entry, as in `encoding: cp1252`") as file:
+        return _TableReader(path, units, _REQUIRED[has_mass:], decimal).read(file)
+
+
+class _TableReader:
+    def __init__(self, path: Path, units: Units | None, required: Sequence[str], decimal: str | None) -> None:
+        self.path, self.units, self.required, self.decimal = path, units, required, decimal
+        self.table = Table()
+        self.delimiter = ","
+        self.headings: list[str] = []
+        self.columns: list[_Column] = []
+
+    def read(self, file: TextIO) -> Table:
+        start = list(itertools.islice(file, _HEADER_WITHIN))
+        header_line = self._read_header(start)
+        rows = self._rows(itertools.chain(start[header_line:], file), header_line)
+        parts: dict[str, list[Floats]] = {column.name: [] for column in self.columns}
+        times: set[str] = set()
+        while batch := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+            cells = list(zip(*batch, strict=True))
+            lines = self.table.lines[-len(batch) :]
+            self.decimal = self.decimal or self._find_decimal_mark(cells, lines)
+            for column in self.columns:
+                parts[column.name].append(self._numbers(column, cells[column.index], lines))
+            if "name" in self.headings:
+                self.table.names += map(text_from_cell, cells[self.headings.index("name")])
+            if "time" in self.headings:
+                times.update(cells[self.headings.index("time")])
+        if len(times) > 1:
+            raise self._error(
+                header_line, self.headings.index("time"), "the rows are at several times: keep one"
+            )
+        self.table.numbers = {name: np.concatenate([[], *arrays]) for name, arrays in parts.items()}
+        if not self.table.lines:
+            self.table.notes.append(f"{self.path} has a header but no bodies")
+        return self.table
+
+    def _read_header(self, lines: list[str]) -> int:
+        """Take the line and delimiter that give the most known columns, and return the line's number."""
+        best, number, cells = 0, 1, [""]
+        for line_number, line in enumerate(lines, 1):
+            for delimiter in _DELIMITERS:
+                text = line[:10_000].lstrip("#").strip(" \r\n")
+                row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+                known = {_split_heading(cell)[0] for cell in row} & BODY_COLUMNS.keys()
+                # A title may well mention mass, x and y: words count only if all of them are columns.
+                if len(known) > best and (delimiter != " " or len(known) >= len(row) - 1):
+                    best, number, cells, self.delimiter = len(known), line_number, row, delimiter
+        self.headings = [_split_heading(cell)[0] for cell in cells]
+        if missing := [name for name in self.required if name not in self.headings]:
+            raise self._error(number, 0, self._missing_message(missing, cells if best else []))
+        for index, (cell, name) in enumerate(zip(cells, self.headings, strict=True)):
+            if name in BODY_COLUMNS and name in self.headings[:index]:
+                raise self._error(number, index, f"there are two columns called {name!r}: keep one")
+            if dimension := BODY_COLUMNS.get(name):
+                unit = _split_heading(cell)[1]
+                try:
+                    scale = unit_size(unit, dimension, self.units) if unit else None
+                except SceneError as error:
+                    raise self._error(number, index, f"{name}: {error}") from None
+                self.columns.append(_Column(name, index, dimension, scale))
+            elif name != "name" and name not in _OWN_OUTPUT:
+                unused = [column for column in BODY_COLUMNS if column not in self.headings]
+                advice = f": {suggest(name, unused)}" if unused else ""
+                self.table.notes.append(
+                    str(self._error(number, index, f"column {cell!r} is ignored{advice}"))
+                )
+        return number
+
+    def _missing_message(self, missing: list[str], cells: list[str]) -> str:
+        example = ",".join(BODY_COLUMNS)
+        if not cells:
+            return f"no header row was found: start the table with one such as {example}"
+        positions = "x" in missing or "y" in missing
+        remedy = (
+            " Without positions, list the bodies in the scene, each with an `orbit`." if positions else ""
+        )
+        return (
+            f"the table has no {' or '.join(missing)} column. It has {', '.join(cells[:8])}"
+            f"{', ...' * (len(cells) > 8)}; a full header is {example}.{remedy}"
+        )
+
+    def _rows(self, lines: Iterator[str], header_line: int) -> Iterator[list[str]]:
+        """The rows that hold bodies, each as wide as the header. Their line numbers go into the table."""
+        if self.delimiter == " ":
+            lines = map(str.strip, lines)
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        width, x = len(self.headings), self.headings.index("x")
+        needed = 1 + max(column.index for column in self.columns if column.name != "radius")
+        try:
+            for row in reader:
+                line = header_line + reader.line_num
+                if len(row) != width or not row[x] or row[0].startswith("#"):
+                    if _is_blank_or_comment(row, x, self.headings[0] == "name"):
+                        continue
+                    if len(row) < needed or any(cell.strip() for cell in row[width:]):
+                        hint = ": quote a cell that holds a comma" * (
+                            len(row) > width and self.delimiter == ","
+                        )
+                        raise self._error(
+                            line, 0, f"this row has {len(row)} cells and the header {width}{hint}"
+                        )
+                    row = (row + [""] * width)[:width]
+                self.table.lines.append(line)
+                yield row
+        except csv.Error as error:
+            raise self._error(header_line + reader.line_num, 0, f"{error}: is a quote left open?") from None
+
+    def _find_decimal_mark(self, cells: list[tuple[str, ...]], lines: list[int]) -> str | None:
+        """The first number that reads only one way decides. None while there are only whole numbers."""
+        doubt = None
+        for row, line in enumerate(lines):
+            for column in self.columns:
+                cell = cells[column.index][row].strip()
+                if _EITHER_WAY.fullmatch(cell):
+                    doubt = doubt or (line, column.index, cell)
+                elif marks := re.findall(r"[.,]", cell):
+                    return marks[-1] if marks.count(marks[-1]) == 1 else _OTHER_MARK[marks[-1]]
+        if not doubt:
+            return None
+        line, index, cell = doubt
+        mark = cell[-4]
+        if (mark == ",") == (self.delimiter == ";"):  # semicolons go with decimal commas
+            return mark
+        raise self._error(
+            line,
+            index,
+            f'{cell} may be a decimal or thousands: add `decimal: "."` or `decimal: ","` to the entry',
+        )
+
+    def _numbers(self, column: _Column, cells: Sequence[str], lines: list[int]) -> Floats:
+        try:
+            # Points become commas, so that a stray one fails here and is looked at closely.
+            swap = str.maketrans(",.", ".,")
+            texts = (cell.translate(swap) for cell in cells) if self.decimal == "," else cells
+            numbers = np.fromiter(map(float, texts), float, len(cells))
+        except ValueError:
+            numbers = np.array([self._number(column, *pair) for pair in zip(cells, lines, strict=True)])
+        with np.errstate(over="ignore"):
+            numbers *= column.scale or 1.0
+        signed = column.name not in ("mass", "radius")
+        for row in np.flatnonzero(~np.isfinite(numbers) | ((numbers < 0) & (not signed)))[:1]:
+            wanted = "a finite number" + ("" if signed else ", 0 or more")
+            raise self._error(
+                lines[row], column.index, f"{column.name}: expected {wanted}, not {cells[row]!r}"
+            )
+        return numbers
+
+    def _number(self, column: _Column, cell: str, line: int) -> float:
+        text, mark = cell.strip().replace("\N{MINUS SIGN}", "-"), self.decimal or "."
+        if not text and column.name not in self.required:
+            return 0.0
+        try:
+            if not text:
+                raise SceneError("the cell is empty: give a number, or delete the row")
+            if _GROUPED[mark].fullmatch(text):
+                text = re.sub(rf"[^-\d{mark}]", "", text)
+            elif re.search(rf"\d[{_OTHER_MARK[mark]}]\d", text):
+                raise SceneError(f"{text!r} does not use {mark!r} as the decimal mark, as the table does")
+            text = re.sub(r"(?<=[\d.])[dD](?=[-+]?\d+$)", "e", text.replace(mark, "."))  # Fortran's 1.5D+03
+            if column.scale is None:
+                return quantity(text, column.dimension, self.units)
+            return quantity(text, Dimension(), None)
+        except SceneError as error:
+            raise self._error(line, column.index, f"{column.name}: {error}") from None
+
+    def _error(self, line: int, index: int, message: str) -> SceneError:
+        """The column counts cells, as a spreadsheet does."""
+        return SceneError(f"{self.path}:{line}:{index + 1}: {message}")
+
+
+def _split_heading(cell: str) -> tuple[str, str]:
+    """` V_x (km/s)` gives `vx` and `km/s`."""
+    match = _HEADING.fullmatch(cell.strip()[:200])
+    assert match
+    return re.sub(r"[\W_]", "", match[1]).lower(), (match[2] or "").strip()
+
+
+def _is_blank_or_comment(row: list[str], x: int, starts_with_name: bool) -> bool:
+    """A row that starts with # is a comment, unless it is a body with a name such as #7."""
+    if not any(cell.strip() for cell in row):
+        return True
+    has_position = len(row) > x and re.match(r"[-+.,]*\d", row[x])
+    return row[0].startswith("#") and not (starts_with_name and has_position and row[0][1:2].isdigit())
