@@ -48,9 +48,9 @@ class Model(BaseModel):
     @classmethod
     def _refuse_non_finite(cls, value: object, info: ValidationInfo) -> object:
         parts = value if isinstance(value, list | tuple) else (value,)
-        if any(isinstance(part, float) and not math.isfinite(part) for part in parts):
-            if info.field_name not in state_fields(cls):
-                raise ValueError("expected a finite number")
+        finite = all(math.isfinite(part) for part in parts if isinstance(part, float))
+        if not finite and info.field_name not in state_fields(cls):
+            raise ValueError("expected a finite number")
         return value
 
     if not TYPE_CHECKING:  # so that type checkers keep seeing each model's own fields
@@ -80,7 +80,15 @@ class Model(BaseModel):
 
     def clone(self) -> Self:
         """A copy of the fields that belongs to no world."""
-        return self.model_construct(self.model_fields_set.copy(), **copy.deepcopy(field_values(self)))
+        twin = copy.copy(self)
+        twin.__dict__ = {name: _copied(value) for name, value in field_values(self).items()}
+        if self.__private_attributes__:
+            twin.__pydantic_private__ = self.model_construct().__pydantic_private__
+        return twin
+
+
+def _copied(value: object) -> object:
+    return value if isinstance(value, int | float | str | None) else copy.deepcopy(value)
 
 
 class Component(Model):

@@ -57,9 +57,9 @@ def parse_color(value: Any) -> Rgb:
             hint = suggest(value, ImageColor.colormap)
             raise ValueError(f'{value!r} is not a colour such as "#4488ff" or gold; {hint}') from None
         return red / 255, green / 255, blue / 255
-    if isinstance(value, list | tuple | np.ndarray) and len(value) == 3:
-        if all(isinstance(part, int | float | np.floating) and 0 <= part <= 1 for part in value):
-            return float(value[0]), float(value[1]), float(value[2])
+    parts = value if isinstance(value, list | tuple | np.ndarray) else ()
+    if len(parts) == 3 and all(isinstance(part, int | float | np.floating) and 0 <= part <= 1 for part in parts):
+        return float(parts[0]), float(parts[1]), float(parts[2])
     raise ValueError('a colour is a name such as gold, "#4488ff" in quotes, or three numbers from 0 to 1')
 
 
@@ -71,9 +71,7 @@ def _fill_z(value: object) -> object:
 
 BodyName = Annotated[str, Mark.BODY]
 FileName = Annotated[str, Mark.FILE]
-Color = Annotated[
-    Rgb, BeforeValidator(parse_color), Mark.COLOR, WithJsonSchema({"type": ["string", "array"]})
-]
+Color = Annotated[Rgb, BeforeValidator(parse_color), Mark.COLOR, WithJsonSchema({"type": ["string", "array"]})]
 Vector = Annotated[
     tuple[float, float, float],
     BeforeValidator(_fill_z),

@@ -14,11 +14,7 @@ class SimulationError(RuntimeError):
 
 def blame(error: BaseException, file: str | Path, what: str) -> str:
     """`FILE:LINE: what: the error`, at the last line of that file which the error passed through."""
-    lines = [
-        line
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == str(file)
-    ]
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(file)]
     place = f"{file}:{lines[-1]}" if lines else str(file)
     kind = "" if isinstance(error, SceneError | SimulationError) else f"{type(error).__name__}: "
     return f"{place}: {what}: {kind}{error}"

@@ -1,1 +1,48 @@
 """gravwell: a gravity sandbox built like a game engine."""
+
+from pathlib import Path as _Path
+
+# A checkout without symbolic links (Windows) has the five source folders only at its top.
+if not (_Path(__file__).parent / "engine").is_dir():
+    __path__.append(str(_Path(__file__).parents[2]))
+
+from gravwell import components, systems
+from gravwell.components import Component
+from gravwell.components.dimensions import Dimension
+from gravwell.components.fields import BodyName, Color, Vector, state
+from gravwell.engine.ecs.body import Body
+from gravwell.engine.ecs.events import Absorption, Collision
+from gravwell.engine.ecs.protocols import GravitySolver, Integrator
+from gravwell.engine.ecs.system import Force, FrameSystem, Phase, System, on
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.opening import load
+from gravwell.engine.registry import BUILT_IN as _BUILT_IN
+from gravwell.engine.scene.generator import Generator
+
+__all__ = [
+    "Absorption",
+    "Body",
+    "BodyName",
+    "Collision",
+    "Color",
+    "Component",
+    "Dimension",
+    "Force",
+    "FrameSystem",
+    "Generator",
+    "GravitySolver",
+    "Integrator",
+    "Phase",
+    "SceneError",
+    "SimulationError",
+    "System",
+    "Vector",
+    "World",
+    "load",
+    "on",
+    "state",
+]
+
+for _module in (components, systems):
+    _BUILT_IN.add_module(_module)

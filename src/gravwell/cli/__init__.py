@@ -1,1 +1,78 @@
 """The command line: a file for each command."""
+
+import difflib
+import importlib
+import importlib.metadata
+import logging
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from gravwell.cli.terminal import MessageHandler, say
+from gravwell.engine.errors import SceneError, SimulationError
+
+COMMANDS = ("play", "run", "shot", "video", "trace", "sweep", "check", "list", "new", "export", "schema")
+"""Each is the function `command` in the module of its name, which is imported only when needed."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Exits with 0 for success, 1 if the run failed, 2 for bad input and 130 if interrupted."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    log, handler = logging.getLogger("gravwell"), MessageHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        _dispatch(words)
+    except SceneError as error:
+        say(str(error))
+        sys.exit(2)
+    except SimulationError as error:
+        _show_plugin_traceback(error.__cause__)
+        say(str(error), "red")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        log.removeHandler(handler)
+    sys.exit(0)
+
+
+def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(help="A gravity sandbox. With no command it plays: gravwell [SCENE].")(lambda: None)
+    for name in names:
+        app.command(name)(importlib.import_module(f"gravwell.cli.{name}").command)
+    return app
+
+
+def _dispatch(words: list[str]) -> None:
+    first = words[0] if words else ""
+    if first == "--version":
+        print("gravwell", importlib.metadata.version("gravwell"))
+    elif first in ("-h", "--help"):
+        build_app()(words, prog_name="gravwell")
+    elif first in COMMANDS:
+        build_app([first])(words, prog_name="gravwell")
+    elif not Path(first).exists() and (meant := difflib.get_close_matches(first, COMMANDS, n=1, cutoff=0.74)):
+        raise SceneError(f"no command or scene {first!r}; did you mean {meant[0]!r}?")
+    else:
+        build_app(["play"])(["play", *words], prog_name="gravwell")
+
+
+def _show_plugin_traceback(error: BaseException | None) -> None:
+    """From where gravwell called the plugin's code."""
+    if error is not None:
+        start = error.__traceback__
+        while start and start.tb_frame.f_globals.get("__name__", "").startswith("gravwell."):
+            start = start.tb_next
+        if start:
+            say("".join(traceback.format_exception(type(error), error, start)).rstrip())

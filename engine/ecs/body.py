@@ -1,0 +1,137 @@
+"""One body, as users handle it."""
+
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import esper
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gravwell.components import Name
+from gravwell.engine.ecs.columns import read_only
+from gravwell.engine.ecs.spawning import add_component
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.elements import Orbit, dominant_primary, orbit_from_state
+
+if TYPE_CHECKING:
+    from gravwell.engine.ecs.world import World
+
+Part = TypeVar("Part")
+Value = TypeVar("Value")
+
+
+class _Column(Generic[Value]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.column = name
+
+    def __get__(self, body: "Body", owner: type) -> Value:
+        value = body._world.columns.read(self.column, body.id)
+        return read_only(value) if value.ndim else float(value)  # type: ignore[return-value]
+
+    def __set__(self, body: "Body", value: ArrayLike) -> None:
+        body._world.columns.write(self.column, body.id, value)
+
+
+class Body:
+    """Reads give read-only copies; assign to change. Once the body is gone, both raise LookupError."""
+
+    __slots__ = ("_id", "_world")
+
+    position = _Column[Floats]()
+    velocity = _Column[Floats]()
+    mass = _Column[float]()
+    radius = _Column[float]()
+
+    def __init__(self, world: "World", entity: int) -> None:
+        self._world = world
+        self._id = entity
+
+    @property
+    def id(self) -> int:
+        """Stays with the body, also in saves."""
+        return self._id
+
+    @property
+    def entity(self) -> int:
+        """Its number in esper, which is its id."""
+        return self._id
+
+    @property
+    def row(self) -> int:
+        """Its place in the world's arrays, until a body before it is removed."""
+        return self._world.columns.row_of(self._id)
+
+    @property
+    def name(self) -> str | None:
+        return self[Name].value if Name in self else None
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        if name:
+            self.add(Name(str(name)))
+        else:
+            self.discard(Name)
+
+    @property
+    def label(self) -> str:
+        """What messages call it: its name, or `#` and its id."""
+        return self.name or f"#{self._id}"
+
+    @property
+    def acceleration(self) -> Floats:
+        return read_only(self._world._accelerations()[self.row])
+
+    def accelerate(self, acceleration: ArrayLike) -> None:
+        """Add to its acceleration. For forces only."""
+        self._world._accelerate(self.row, acceleration)
+
+    def orbit(self, around: "str | Body | None" = None) -> Orbit:
+        """Its elements about a body: by default, the one that dominates its motion."""
+        world = self._world
+        if around is None:
+            columns = world.columns
+            row = dominant_primary(self.row, columns.position, columns.velocity, columns.mass, world.G)
+            if row is None:
+                raise SceneError(f"{self.label} orbits nothing heavier; name a body with `around`")
+            around = world[int(columns.entity[row])]
+        primary = world[around]
+        if primary == self:
+            raise SceneError(f"{self.label} cannot orbit itself")
+        mu = world.G * (self.mass + primary.mass)
+        return orbit_from_state(self.position - primary.position, self.velocity - primary.velocity, mu, primary.label)
+
+    def add(self, component: object) -> None:
+        """Give it a component, in place of any of that type."""
+        with self._world._restructuring("add_component"):
+            add_component(self._world, self._living(), component)
+
+    def discard(self, kind: type) -> None:
+        """Take a component away, if it has one."""
+        with self._world._restructuring("remove_component"):
+            self._world._entities.detach(self._living(), kind)
+
+    def __getitem__(self, kind: type[Part]) -> Part:
+        with self._world._context:
+            component = esper.try_component(self._living(), kind)
+        if component is None:
+            raise KeyError(f"{self.label} has no {kind.__name__}")
+        return component
+
+    def __contains__(self, kind: type) -> bool:
+        with self._world._context:
+            return esper.has_component(self._living(), kind)
+
+    def _living(self) -> int:
+        self._world.columns.row_of(self._id)
+        return self._id
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Body) and other._world is self._world and other._id == self._id
+
+    def __hash__(self) -> int:
+        return hash(self._id)
+
+    def __repr__(self) -> str:
+        if self not in self._world:
+            return f"<Body #{self._id}, gone>"
+        return f"<Body {self.label}: mass {self.mass:g} at {np.array2string(self.position, precision=6)}>"

@@ -1,0 +1,59 @@
+"""Evaluates forces on a trial state, leaving the world as it was."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gravwell.engine.ecs.calls import call
+from gravwell.engine.ecs.columns import Columns, Rows
+from gravwell.engine.ecs.system import Force
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from gravwell.engine.ecs.world import World
+
+
+def evaluate(world: "World", forces: Sequence[Force], time: float, position: Floats, velocity: Floats) -> Floats:
+    """The trial state stands in for the columns, so that queries, bodies and esper handles all show it."""
+    columns, clock = world.columns, world.clock
+    real = clock.time, columns.position, columns.velocity, columns.acceleration, columns.in_force
+    total = np.zeros((len(columns), 3))
+    with world._context:
+        clock.time, columns.acceleration, columns.in_force = time, total, True
+        columns.position, columns.velocity = np.ascontiguousarray(position), np.ascontiguousarray(velocity)
+        try:
+            for force in forces:
+                call(world, force, force.process)
+        finally:
+            clock.time, columns.position, columns.velocity, columns.acceleration, columns.in_force = real
+    return total
+
+
+def present_accelerations(world: "World") -> Floats:
+    """Not copied. After an edit they are worked out apart from the integrator's, so that looking changes nothing."""
+    columns = world.columns
+    if columns.in_force:
+        return columns.acceleration
+    if world._shown is None or world._shown[0] != columns.revision:
+        if not columns.forces_stale:
+            return columns.acceleration
+        show(world, world.schedule.forces)
+    assert world._shown is not None
+    return world._shown[1]
+
+
+def show(world: "World", forces: Sequence[Force]) -> None:
+    columns = world.columns
+    world._shown = columns.revision, evaluate(world, forces, world.time, columns.position, columns.velocity)
+
+
+def accelerate(columns: Columns, rows: Rows, acceleration: ArrayLike) -> None:
+    if not columns.in_force:
+        raise SceneError("only a Force can accelerate bodies; elsewhere, assign a new velocity")
+    added = np.asarray(acceleration, float)
+    if added.shape[-1:] not in ((2,), (3,)):
+        raise SceneError(f"an acceleration needs two or three numbers for each body, but has shape {added.shape}")
+    columns.acceleration[rows, : added.shape[-1]] += added

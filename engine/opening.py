@@ -1,0 +1,36 @@
+"""Opens whatever SCENE means: a file, a built-in name or a save."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from gravwell.engine.ecs.world import World
+from gravwell.engine.plugins.loading import Plugin
+from gravwell.engine.plugins.trust import Trust
+
+SAVE_SUFFIX = ".gwell"
+
+
+def load(
+    scene: str | os.PathLike[str],
+    *,
+    trust: Trust = False,
+    plugins: Iterable[Plugin] = (),
+    overrides: Sequence[str] = (),
+) -> World:
+    """A world from a scene file, a built-in scene's name or a save.
+
+    `trust` agrees to run the plugin files that it names. `plugins` adds files, modules or classes of your own.
+    `overrides` are `KEY=VALUE` texts, as for `--set`.
+    """
+    if is_save(scene):
+        from gravwell.engine.saves.reader import read_save
+
+        return read_save(Path(scene), trust=trust, plugins=list(plugins), overrides=overrides)
+    from gravwell.engine.scene.loader import load_scene
+
+    return load_scene(os.fspath(scene), trust=trust, plugins=list(plugins), overrides=overrides)
+
+
+def is_save(scene: str | os.PathLike[str]) -> bool:
+    return SAVE_SUFFIX in [suffix.lower() for suffix in Path(scene).suffixes[-2:]]

@@ -1,0 +1,50 @@
+"""Writes files so that nothing is lost: a file is replaced only by a whole one."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gravwell.engine.errors import SceneError, SimulationError
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work, a path that cannot be written or that is one of the inputs."""
+    if path.is_dir():
+        raise SceneError(f"{path}: this is a folder; give the name of a file")
+    if path.exists():
+        if any(source.exists() and path.samefile(source) for source in inputs):
+            raise SceneError(f"{path}: this is one of the inputs; write to another file")
+        if not path.is_file() or not os.access(path, os.W_OK):
+            raise SceneError(f"{path}: cannot write here: it is read-only, or not an ordinary file")
+    try:
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise SceneError(f"{path}: cannot write here: {error.strerror}") from None
+
+
+def partial_name(path: Path) -> Path:
+    return path.with_name(path.name + ".partial")
+
+
+@contextmanager
+def replacing(path: Path, keep_partial: bool = False) -> Iterator[Path]:
+    """Gives `PATH.partial` to write to, which becomes PATH if the block ends well.
+
+    Otherwise PATH is untouched, and the partial file is kept only if asked: half a table has its uses.
+    """
+    whole = path.resolve()
+    partial = partial_name(whole)
+    try:
+        yield partial
+        with partial.open("ab") as file:
+            os.fsync(file.fileno())
+        partial.replace(whole)
+    except BaseException as error:
+        if not keep_partial:
+            partial.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            kept = f"; what there is stays in {partial}" if keep_partial else ""
+            raise SimulationError(f"{path}: cannot write: {error.strerror or error}{kept}") from None
+        raise

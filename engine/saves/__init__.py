@@ -1,0 +1,1 @@
+"""The `.gwell` format: JSON and arrays in a zip, with no pickle."""

@@ -1,0 +1,71 @@
+"""Arguments that several commands share."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.prompt import Prompt
+
+from gravwell.cli.terminal import errors, say
+from gravwell.components.dimensions import TIME
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.opening import load
+from gravwell.engine.plugins.trust import Trust, remember, trusted_list
+from gravwell.engine.scene.units import quantity
+
+MAX_PIXELS_A_SIDE = 16_384
+
+SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A scene file, a built-in name or a save.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the scene, as in dt=0.01. Can be repeated."),
+]
+PluginOption = Annotated[
+    list[Path] | None, typer.Option("--plugin", metavar="FILE", help="Load a Python file. Can be repeated.")
+]
+TrustOption = Annotated[bool, typer.Option("--trust", help="Run the plugin files that the scene names.")]
+
+
+def open_world(scene: str, overrides: list[str] | None, plugins: list[Path] | None, trust: bool) -> World:
+    return load(scene, trust=consent(trust), plugins=plugins or (), overrides=overrides or ())
+
+
+def consent(trust: bool) -> Trust:
+    """`--trust` or, at a terminal, a question."""
+    return trust or (sys.stdin is not None and sys.stdin.isatty() and _ask)
+
+
+def _ask(files: Sequence[Path]) -> bool:
+    say("This scene runs Python code, which can do anything that you can:")
+    for file in files:
+        say(f"  {file}")
+    say(f"'always' adds these files to {trusted_list()}")
+    try:
+        answer = Prompt.ask("Run it?", choices=["yes", "no", "always"], default="no", console=errors)
+    except EOFError:
+        return False
+    if answer == "always":
+        remember(files)
+    return answer != "no"
+
+
+def parse_time(text: str, world: World, flag: str) -> float:
+    """A number in the scene's units, or a quantity such as `1 year`."""
+    try:
+        return world.end_time(quantity(text, TIME, world.units))
+    except SceneError as error:
+        raise SceneError(f"{flag}: {error}") from None
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
+    if not found:
+        raise SceneError(f"--size: expected a width and a height such as 1920x1080, not {text!r}")
+    width, height = int(found[1]), int(found[2])
+    if not (0 < width <= MAX_PIXELS_A_SIDE and 0 < height <= MAX_PIXELS_A_SIDE):
+        raise SceneError(f"--size: each side must be from 1 to {MAX_PIXELS_A_SIDE:,} pixels, not {text}")
+    return width, height

@@ -1,0 +1,87 @@
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from gravwell import SimulationError
+from gravwell.cli import main
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+def skip_unless_ci(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def isolated_settings(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("GRAVWELL_CONFIG", str(tmp_path_factory.mktemp("config")))
+
+
+@pytest.fixture(autouse=True)
+def strict_floating_point():
+    with np.errstate(divide="raise", invalid="raise", over="raise"):
+        yield
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as exit:
+            main([str(argument) for argument in arguments])
+        return Outcome(exit.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def needs_gl():
+    from gravwell.engine.gfx.context import headless_context
+
+    try:
+        headless_context().release()
+    except SimulationError as error:
+        skip_unless_ci(str(error))
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of a private X display."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        skip_unless_ci("window tests need Xvfb and xdotool")
+    read, write = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(write),
+        "-screen",
+        "0",
+        "1920x1200x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
+        os.close(write)
+        with os.fdopen(read) as announcement:
+            number = announcement.readline().strip()
+        yield f":{number}"
+        server.terminate()

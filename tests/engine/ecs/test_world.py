@@ -1,0 +1,167 @@
+import gc
+
+import esper
+import numpy as np
+import pytest
+from pytest import approx
+
+from gravwell import Component, Force, SceneError, SimulationError, System, World
+from gravwell.components import BlackHole, Mass, Name, Position, Render, Trail, Velocity
+
+
+class Tag(Component):
+    size: float = 1.0
+
+
+def test_rows_keep_the_order_of_creation_through_removals(world):
+    ids = world.spawn_many(mass=[1, 2, 3, 4], position=np.arange(8).reshape(4, 2))
+    world.remove(ids[1])
+    world.spawn(mass=5)
+    assert world.masses.tolist() == [1, 3, 4, 5]
+    assert world.positions[1].tolist() == [4, 5, 0]
+
+
+def test_plain_esper_queries_read_and_write_the_columns(world):
+    world.spawn_many(mass=[1, 2], position=[[0, 0, 0], [10, 0, 0]])
+    for _, (position, mass) in esper.get_components(Position, Mass):
+        position.x += mass.value
+    assert world.positions[:, 0].tolist() == [1, 12]
+
+
+def test_an_entity_made_with_esper_becomes_a_body(world):
+    position = Position(1, 2, 3)
+    entity = esper.create_entity(position, Mass(4), Name("Made"), Render(color="red"), Tag(size=7))
+    assert (world["Made"].entity, world["Made"].mass) == (entity, 4)
+    assert world["Made"][Render].color == (1, 0, 0)
+    assert world.query(Tag)[Tag].size.tolist() == [7]
+    position.y = 9
+    assert world.positions.tolist() == [[1, 9, 3]]
+    esper.delete_entity(entity)
+    assert len(world) == 0
+
+
+def test_an_old_entity_that_gains_a_position_takes_its_place_in_order(world):
+    old = esper.create_entity(Tag())
+    world.spawn(mass=2)
+    esper.add_component(old, Position(5, 0, 0))
+    esper.add_component(old, Velocity(0, 1, 0))
+    assert world.masses.tolist() == [0, 2]
+    assert world[old].velocity.tolist() == [0, 1, 0]
+
+
+def test_worlds_used_in_turn_do_not_see_each_other():
+    first, second = World(), World()
+    first.spawn(mass=1, name="A")
+    second.spawn_many(mass=[2, 3])
+    with first.active():
+        with second.active():
+            assert sorted(mass.value for _, mass in esper.get_component(Mass)) == [2, 3]
+        assert [mass.value for _, mass in esper.get_component(Mass)] == [1]
+    assert "A" not in second
+    assert first["A"] not in second
+
+
+def test_a_handle_to_a_removed_body_never_points_at_another(world):
+    doomed = world.spawn(mass=1)
+    handle = doomed[Mass]
+    world.spawn(mass=2)
+    world.remove(doomed)
+    world.spawn(mass=3)
+    for read in (lambda: doomed.mass, lambda: handle.value, lambda: doomed[Mass]):
+        with pytest.raises(LookupError):
+            read()
+
+
+def test_reads_are_copies_that_refuse_edits(world):
+    body = world.spawn(mass=1, velocity=(1, 0))
+    before = body.velocity
+    body.velocity = before + np.array([0, 2, 0])
+    assert before.tolist() == [1, 0, 0]
+    for array in (before, world.positions, world.masses, world.query().velocity, body[Position].value):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 5
+
+
+@pytest.mark.parametrize(
+    ("values", "complaint"),
+    [
+        ({"mass": -1}, "negative"),
+        ({"mass": float("nan")}, "finite"),
+        ({"position": 3}, "two or three"),
+        ({"velocity": (1, 2, 3, 4)}, "two or three"),
+        ({"mass": "heavy"}, "numbers"),
+        ({"kind": "stra"}, "did you mean 'star'"),
+        ({"color": "gould"}, "did you mean 'gold'"),
+        ({"name": "Taken"}, "already a body"),
+        ({"kind": "black_hole", "mass": 1}, "needs a size"),
+    ],
+)
+def test_a_bad_body_is_refused_whole(world, values, complaint):
+    world.spawn(name="Taken")
+    with pytest.raises(SceneError, match=complaint):
+        world.spawn(**values)
+    assert len(world) == len(esper.get_component(Position)) == 1
+
+
+def test_bodies_spawned_together_each_get_their_own_component(world):
+    first, second = world.spawn_many(Tag(size=2), Trail(), mass=[1, 1])
+    world[first][Tag].size = 5
+    assert world[second][Tag].size == 2
+
+
+def test_a_query_reads_and_writes_fields_as_arrays(world):
+    world.spawn(Tag(size=1), mass=1)
+    world.spawn(mass=2)
+    world.spawn(Tag(size=3), Trail(), mass=3)
+    tagged = world.query(Tag)
+    tagged[Tag].size = tagged[Tag].size * tagged.mass
+    tagged.velocity = (1, 0)
+    assert world.query(Tag, Trail, Mass)[Tag].size.tolist() == [9]
+    assert world.velocities[:, 0].tolist() == [1, 0, 1]
+
+
+def test_the_horizon_defaults_to_kerr_or_else_half_the_radius():
+    assert World(c=10).spawn(BlackHole(spin=0.6), mass=50)[BlackHole].horizon == approx(0.5 * 1.8)
+    assert World().spawn(mass=1, radius=3, kind="black_hole")[BlackHole].horizon == 1.5
+
+
+def test_a_force_may_not_edit_bodies(world):
+    class Shove(Force):
+        def process(self, world):
+            world.query().velocity = (1, 0, 0)
+
+    world.spawn(mass=1)
+    with pytest.raises(SimulationError, match="may only add acceleration"):
+        world.run_system(Shove())
+
+
+def test_systems_are_esper_processors(world):
+    class Idle(System):
+        pass
+
+    system = world.add_system(Idle())
+    assert esper.get_processor(Idle) is system is world.system("idle")
+    with pytest.raises(SceneError, match="give each an `id`"):
+        world.add_system(Idle())
+
+
+def test_a_bad_parameter_is_a_scene_error():
+    with pytest.raises(SceneError, match="did you mean 'size'"):
+        Tag(sise=1)
+    with pytest.raises(SceneError, match="not true"):
+        Tag(size=True)
+
+
+def test_a_dropped_world_is_freed_without_the_garbage_collector():
+    gc.collect()
+    gc.disable()
+    try:
+        before = esper.list_worlds()
+        world = World()
+        world.spawn(Tag(), mass=1)
+        world.add_system(System())
+        world.step()
+        del world
+        assert esper.list_worlds() == before
+    finally:
+        gc.enable()
