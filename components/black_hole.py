@@ -1,7 +1,7 @@
 import math
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from gravwell.components.base import Component
 from gravwell.components.dimensions import LENGTH
@@ -18,11 +18,31 @@ class BlackHole(Component):
     """Radius of no return. By default the Kerr horizon or, without c, half the body's radius."""
     axis: Vector = (0.0, 0.0, 1.0)
     """Where the spin points."""
+    disk: bool = True
+    """Whether it is drawn with a disk of glowing gas, which has no effect on any body."""
+    disk_outer: float = Field(default=10.667, ge=2, le=1000)
+    """Where the disk ends, in GM/c^2."""
+    disk_inner: Annotated[float, Field(ge=1, le=1000)] | None = None
+    """Where the disk starts, in GM/c^2. By default, at the innermost stable orbit."""
+
+    @field_validator("axis")
+    @classmethod
+    def _refuse_zero_axis(cls, axis: Vector) -> Vector:
+        if not any(axis):
+            raise ValueError("the axis needs a direction, such as [0, 0, 1]")
+        return axis
+
+    @field_validator("disk_outer", "disk_inner")
+    @classmethod
+    def _refuse_disk_inside_out(cls, radius: float | None, info: ValidationInfo) -> float | None:
+        radii = {**info.data, info.field_name: radius}
+        inner, outer = radii.get("disk_inner"), radii.get("disk_outer")
+        if inner is not None and outer is not None and inner >= outer:
+            raise ValueError(f"disk_inner, {inner:g}, must be less than disk_outer, {outer:g}")
+        return radius
 
     def default_horizon(self, mass: float, radius: float, G: float, c: float | None) -> float:
         horizon = radius / 2 if c is None else G * mass / c**2 * (1 + math.sqrt(1 - self.spin**2))
         if horizon == 0:
-            raise SceneError(
-                "a black hole needs a size: give it a `horizon` or a `radius`, or a mass and set `c`"
-            )
+            raise SceneError("a black hole needs a size: give it a `horizon` or a `radius`, or a mass and set `c`")
         return horizon
