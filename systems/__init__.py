@@ -1,3 +1,9 @@
 """Built-in systems, and the components that only they use. What `__all__` lists is registered for scenes."""
 
-__all__: list[str] = []
+from gravwell.systems.render import RenderSystem
+from gravwell.systems.trail import TrailSystem
+
+__all__ = [
+    "RenderSystem",
+    "TrailSystem",
+]

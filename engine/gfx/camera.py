@@ -32,10 +32,10 @@ class Camera:
         self.settings, self.size, self._snapshot = settings, size, snapshot
         self.reference = ReferenceFrame.of(snapshot, settings.frame)
         followed = locate(snapshot, settings.follow)
-        self._anchor = followed[0] if followed else self.reference.origin
+        self.anchor = followed[0] if followed else self.reference.origin
         self.focal_length = size[1] / 2 / math.tan(math.radians(settings.fov) / 2)  # in pixels
         self.distance = settings.distance or self.fit(recenter=not (any(settings.target) or settings.frame))
-        self.target: Floats = self._anchor + np.array(settings.target) @ self.reference.axes
+        self.target: Floats = self.anchor + np.array(settings.target) @ self.reference.axes
         self.axes: Floats = _view_axes(settings) @ self.reference.axes  # rows: right, up, forward
         self.eye: Floats = self.target - self.distance * self.axes[2]
 
@@ -76,7 +76,7 @@ class Camera:
         The plane is the frame of reference's xy, through the body that is followed.
         """
         normal, direction = self.reference.axes[2], self.ray(x, y)
-        height = float((np.asarray(self._anchor if through is None else through) - self.eye) @ normal)
+        height = float((np.asarray(self.anchor if through is None else through) - self.eye) @ normal)
         slope = float(direction @ normal)
         return self.eye + direction * (height / slope) if height * slope > 0 and abs(slope) > 1e-6 else None
 
@@ -84,7 +84,7 @@ class Camera:
         """The inertial velocity of a body that would seem to stand still at this position."""
         followed = locate(self._snapshot, self.settings.follow)
         carried = followed[1] if followed else self.reference.velocity
-        return np.asarray(carried + np.cross(self.reference.spin, position - self._anchor))
+        return np.asarray(carried + np.cross(self.reference.spin, position - self.anchor))
 
     def orbit(self, azimuth: float, elevation: float) -> None:
         """Go round the target by these angles, in degrees."""
@@ -110,9 +110,7 @@ class Camera:
         row = find_row(self._snapshot, self.settings.follow)
         radius = 0.0 if row is None or any(self.settings.target) else self._snapshot.radii[row] * body_scale
         closest = max(radius * _CLOSEST_IN_RADII, 1e-12 * np.abs(self.target).max(), 1e-30)
-        self.settings.distance = float(
-            np.clip((self.settings.distance or self.distance) * factor, closest, 1e60)
-        )
+        self.settings.distance = float(np.clip((self.settings.distance or self.distance) * factor, closest, 1e60))
 
     def follow(self, reference: str | None) -> None:
         """Centre on a body, or on `center_of_mass`, and move with it. With None, stay put."""
@@ -125,11 +123,9 @@ class Camera:
         positions, radii = self._snapshot.positions[::stride], self._snapshot.radii[::stride]
         if recenter:
             stays = self.settings.follow or not len(positions)
-            middle = (
-                self._anchor if stays else center_of_mass(self._snapshot.masses, self._snapshot.positions)
-            )
-            self._aim(self.reference.axes @ (middle - self._anchor))
-        target = self._anchor + np.array(self.settings.target) @ self.reference.axes
+            middle = self.anchor if stays else center_of_mass(self._snapshot.masses, self._snapshot.positions)
+            self._aim(self.reference.axes @ (middle - self.anchor))
+        target = self.anchor + np.array(self.settings.target) @ self.reference.axes
         reach = np.linalg.norm(positions - target, axis=1) + 2 * radii
         share = 1.0 if len(reach) <= _FIT_ALL_UP_TO else 0.9
         radius = float(np.quantile(reach, share)) if len(reach) else 0.0

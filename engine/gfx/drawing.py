@@ -62,9 +62,7 @@ class Drawing:
         heads = np.stack([tips + back + side, tips, tips + back - side, tips * np.nan], axis=1)
         self.screen_line(heads, color, width)
 
-    def marker(
-        self, positions: ArrayLike, color: Color = None, radius: float = 5.0, shape: Shape = "ring"
-    ) -> None:
+    def marker(self, positions: ArrayLike, color: Color = None, radius: float = 5.0, shape: Shape = "ring") -> None:
         """A mark of a fixed size at one position, or at many."""
         pixels = self._pixels(positions)
         self._frame.use_target()
@@ -96,9 +94,7 @@ class Drawing:
         view = np.column_stack([flat, np.ones(len(flat))])
         self._stroke(Lines.chain(self._frame, view, self._rgba(color), width))
 
-    def screen_text(
-        self, x: float, y: float, text: str, color: Color = None, size: float = TEXT_SIZE
-    ) -> None:
+    def screen_text(self, x: float, y: float, text: str, color: Color = None, size: float = TEXT_SIZE) -> None:
         """One line of text, with the middle of its left edge at a pixel counted from the bottom left."""
         frame, pixels = self._frame, max(round(size * self._frame.scale), 1)
         atlas = frame.graphics.resource(TextAtlas, lambda: TextAtlas(frame.context))

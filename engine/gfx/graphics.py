@@ -46,9 +46,7 @@ class Graphics:
             self._resources[key] = make()
         return cast(Resource, self._resources[key])
 
-    def shader(
-        self, vertex: str | Path, fragment: str | Path, defines: Mapping[str, object] | None = None
-    ) -> Shader:
+    def shader(self, vertex: str | Path, fragment: str | Path, defines: Mapping[str, object] | None = None) -> Shader:
         return self.resource(
             (vertex, fragment, *(defines or {}).items()),
             lambda: Shader(self.context, shader_source(vertex, defines), shader_source(fragment, defines)),

@@ -34,9 +34,7 @@ class Lines:
         return cls(dict(zip(names, (start[:, :3], start[:, 3:], end[:, :3], end[:, 3:]), strict=True)), width)
 
     @classmethod
-    def chain(
-        cls, frame: Frame, points: Floats, colors: ArrayLike, width: float, joined: Bools | None = None
-    ) -> Lines:
+    def chain(cls, frame: Frame, points: Floats, colors: ArrayLike, width: float, joined: Bools | None = None) -> Lines:
         """Through (N, 3) points in view space. It has a gap after each point where `joined` is false."""
         starts = np.arange(len(points) - 1) if joined is None else np.flatnonzero(joined[:-1])
         pairs = starts[:, None] + (0, 1)
@@ -48,7 +46,7 @@ class Lines:
 
 
 def _clipped(table: Floats, half_view: Floats) -> Floats:
-    """Cut (N, 2, 3 + more) segments to the view. In float32 a far end would blur where the near one passes."""
+    """Cut (N, 2, 3 + more) segments to the view. In float32 a far end would blur the near one."""
     wide, high = half_view
     normals = np.array([[0, 0, 1], [1, 0, wide], [-1, 0, wide], [0, 1, high], [0, -1, high]])
     offsets = np.array([_NEAR, 0, 0, 0, 0])

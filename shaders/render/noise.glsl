@@ -1,0 +1,29 @@
+// Value noise from -1 to 1.
+
+vec4 hash(vec4 n) {
+    n = fract(n * 0.1031);
+    n *= n + 33.33;
+    return fract(n * (n + n));
+}
+
+float noise(vec3 point) {
+    vec3 cell = floor(point), f = point - cell;
+    f = f * f * (3.0 - 2.0 * f);
+    vec4 corners = dot(mod(cell, 4096.0), vec3(1.0, 57.0, 113.0)) + vec4(0.0, 57.0, 113.0, 170.0);
+    vec4 along_x = mix(hash(mod(corners, 4096.0)), hash(mod(corners + 1.0, 4096.0)), f.x);
+    vec2 along_y = mix(along_x.xz, along_x.yw, f.y);
+    return 2.0 * mix(along_y.x, along_y.y, f.z) - 1.0;
+}
+
+// Octaves of noise down to the size of a pixel, given the pixels in one unit of `point`.
+float fractal(vec3 point, float pixels, int most_octaves) {
+    const mat3 TWIST = mat3(0.0, 1.6, 1.2, -1.6, 0.72, -0.96, -1.2, -0.96, 1.28);  // turns, and doubles
+    float sum = 0.0, amplitude = 0.55;
+    for (int octave = 0; octave < most_octaves && pixels > 1.5; octave++) {
+        sum += amplitude * noise(point) * smoothstep(1.5, 3.0, pixels);
+        point = TWIST * point;
+        amplitude *= 0.56;
+        pixels *= 0.5;
+    }
+    return sum;
+}

@@ -1,0 +1,75 @@
+#version 330
+// A turning, lit sphere. trait: style, seed, the tilt of its axis.
+#include "render/sphere.glsl"
+#include "render/noise.glsl"
+
+const float PI = 3.14159265;
+const int ROCK = 0, OCEAN = 1, GAS = 2;
+
+uniform mat3 view_to_world;
+uniform float clock;
+uniform sampler2D image;
+out vec4 fragment;
+
+vec3 rock(float height, float detail) {
+    float plains = smoothstep(0.02, -0.18, height);
+    return tint * mix(vec3(0.95, 0.93, 0.9), vec3(0.45, 0.46, 0.5), plains) * (1.0 + 0.5 * detail);
+}
+
+vec3 ocean_world(float height, float detail, float latitude) {
+    float dryness = smoothstep(-0.1, 0.35, height + 0.4 * detail - 1.2 * abs(latitude - 0.35));
+    vec3 land = mix(vec3(0.07, 0.17, 0.05), vec3(0.48, 0.37, 0.2), dryness);
+    vec3 sea = tint * mix(0.22, 0.5, smoothstep(-0.1, 0.1, height));
+    vec3 ground = mix(sea, land, smoothstep(0.09, 0.1, height));
+    float ice = smoothstep(0.9, 0.93, latitude + 0.15 * height);
+    return mix(ground, vec3(0.95), max(ice, 0.9 * smoothstep(0.03, 0.45, detail)));
+}
+
+vec3 gas_giant(float height, float detail, float z) {
+    float bands = fractal(vec3(6.0 * z + 0.3 * height + 0.2 * detail, trait.y, 0.5), radius_in_pixels() / 6.0, 4);
+    vec3 belts = 0.7 * tint * tint / max(tint.r, max(tint.g, tint.b)), zones = mix(tint, vec3(0.9), 0.25);
+    return mix(belts, zones, smoothstep(-0.45, 0.3, bands)) * (1.0 - 0.35 * z * z * z * z);
+}
+
+#ifdef MAPPED
+vec3 albedo(vec3 point, out float relief) {
+    relief = 0.0;
+    vec2 uv = vec2(0.5 + atan(point.y, point.x) / (2.0 * PI), acos(clamp(point.z, -1.0, 1.0)) / PI);
+    vec2 dx = dFdx(uv), dy = dFdy(uv);  // less the jump at the seam
+    return pow(textureGrad(image, uv, dx - round(dx), dy - round(dy)).rgb, vec3(2.2));
+}
+#else
+vec3 albedo(vec3 point, out float relief) {
+    int style = int(trait.x);
+    float pixels = radius_in_pixels() / sqrt(max(1.0 - sine, 0.02));
+    float height = fractal(1.9 * point + trait.y, pixels / 1.9, 9);
+    vec3 stretched = point * (style == ROCK ? vec3(7.0) : vec3(3.5, 3.5, 8.0));
+    float detail = fractal(stretched + (style == ROCK ? 0.0 : 1.6) * height - trait.y, pixels / 8.0, 8);
+    relief = style == ROCK ? 0.35 * detail : 0.0;
+    if (style == GAS) return gas_giant(height, detail, point.z);
+    return style == OCEAN ? ocean_world(height, detail, abs(point.z)) : rock(height, detail);
+}
+#endif
+
+// The length of `light` is its strength. Relief roughens the terminator, where shadows are long.
+float lit(vec3 normal, vec3 light, float relief) {
+    float strength = length(light), cosine = dot(normal, light) / max(strength, 1e-6);
+    return strength * smoothstep(-0.08, 0.2, cosine + 0.5 * relief) * (0.15 + 0.85 * max(cosine + relief, 0.0));
+}
+
+void main() {
+    Hit hit = hit_sphere();
+    vec3 upright = turned_about_z((view_to_world * hit.normal).yzx, trait.z).zxy;
+    float relief;
+    vec3 surface = albedo(turned_about_z(upright, 0.08 * clock + trait.y), relief);
+    if (hit.coverage <= 0.0) discard;
+
+    // A dot of a few pixels shows its plain colour and stays visible from its night side.
+    float small = smoothstep(14.0, 3.0, radius_in_pixels() / pixel_scale);
+    float daylight = lit(hit.normal, key, relief) + lit(hit.normal, fill, relief);
+    vec3 light = mix(surface, tint, small) * (1.5 * daylight + mix(0.025, 0.6, small));
+    float haze = int(trait.x) == ROCK ? 0.0 : pow(1.0 - hit.facing, 3.0);
+    light += 0.8 * haze * mix(tint, vec3(1.0), 0.15) * (lit(hit.normal, key, 0.3) + lit(hit.normal, fill, 0.3));
+    fragment = vec4(light, 1.0) * hit.coverage;
+    gl_FragDepth = hit.depth;
+}

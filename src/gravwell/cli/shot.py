@@ -1,0 +1,66 @@
+"""`gravwell shot`: one picture of a scene."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size, parse_time
+from gravwell.cli.terminal import progress_bar, say
+from gravwell.engine.ecs.path import Path as Motion
+from gravwell.engine.ecs.system import Phase
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.output import check_output, replacing
+
+SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
+
+_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+
+
+def command(
+    scene: SceneArgument,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .png or .jpg file.")],
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="Run to this time first.")] = None,
+    size: SizeOption = "1920x1080",
+    overrides: SetOption = None,
+    plugin: PluginOption = None,
+    trust: TrustOption = False,
+) -> None:
+    """Draw a scene as the window would, without the panels."""
+    from PIL import Image
+
+    from gravwell.engine.gfx.offscreen import picture
+
+    pixels = parse_size(size)
+    if out.suffix.lower() not in _FORMATS:
+        raise SceneError(f"{out}: a picture's name ends in .png or .jpg")
+    world = open_world(scene, overrides, plugin, trust)
+    check_output(out, world.sources)
+    start, end = world.time, future_time(at, world, "--at")
+    check_drawable(world)
+    if end > start:
+        with progress_bar("Running") as advance:
+            world.on(Motion, lambda _: advance((world.time - start) / (end - start)))
+            world.run(end)
+    image = Image.fromarray(picture(world, pixels))
+    with replacing(out) as partial:
+        image.save(partial, _FORMATS[out.suffix.lower()], quality=92, subsampling=0)
+    say(f"Wrote {out}")
+
+
+def future_time(text: str | None, world: World, flag: str) -> float:
+    """The time that a flag gives, or the present."""
+    time = world.time if text is None else parse_time(text, world, flag)
+    if world.clock.snap(time) < world.clock.snap(world.time):
+        raise SceneError(f"{flag}: {text} is in the past; the scene is at t = {world.describe_time()}")
+    return time
+
+
+def check_drawable(world: World) -> None:
+    """Fail before a long run rather than after it."""
+    from gravwell.engine.gfx.offscreen import offscreen_graphics
+
+    if not world.schedule.in_phase[Phase.RENDER]:
+        raise SceneError("this scene draws nothing, since `render` is off; add --set systems.render=true")
+    offscreen_graphics()

@@ -1,0 +1,73 @@
+"""`gravwell video`: a film of a scene."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+import typer
+
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size
+from gravwell.cli.shot import SizeOption, check_drawable, future_time
+from gravwell.cli.terminal import progress_bar, say
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.films import Pixels
+
+_MOST_FRAMES = 1_000_000
+
+
+def command(
+    scene: SceneArgument,
+    out: Annotated[
+        Path,
+        typer.Option("--out", "-o", metavar="PATH", help="An .mp4, .mov or .mkv file, or a folder for PNG frames."),
+    ],
+    start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="The first frame's time.")] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="TIME", help="The last frame's time. By default, the scene's duration later.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="The length of the film.")] = 10,
+    size: SizeOption = "1920x1080",
+    fps: Annotated[float, typer.Option(help="Frames a second.")] = 30,
+    orbit: Annotated[float, typer.Option(metavar="DEGREES", help="How far the camera goes round during the film.")] = 0,
+    overrides: SetOption = None,
+    plugin: PluginOption = None,
+    trust: TrustOption = False,
+) -> None:
+    """Film a scene, with frames evenly spaced in simulated time."""
+    from gravwell.engine.gfx.films import check_film, write_film
+
+    pixels = parse_size(size)
+    if not 0.01 <= fps <= 1000:
+        raise SceneError(f"--fps: expected a number from 0.01 to 1,000, not {fps:g}")
+    if not 0.5 < seconds * fps <= _MOST_FRAMES:
+        raise SceneError(f"--seconds: a film has from 1 to {_MOST_FRAMES:,} frames, not {seconds * fps:g}")
+    if not np.isfinite(orbit):
+        raise SceneError(f"--orbit: expected an angle in degrees, not {orbit}")
+    world = open_world(scene, overrides, plugin, trust)
+    check_film(out, pixels, world.sources)
+    first = future_time(start, world, "--from")
+    last = first + (world.end_time() - world.time) if until is None else future_time(until, world, "--until")
+    if last < first:
+        raise SceneError(f"--until: {until} is before --from {start}")
+    check_drawable(world)
+    times = np.linspace(first, last, round(seconds * fps))
+    with progress_bar("Filming") as advance:
+        write_film(out, _pictures(world, times, pixels, fps, orbit, advance), pixels, fps)
+    say(f"Wrote {out}: {len(times):,} frames")
+
+
+def _pictures(
+    world: World, times: Floats, size: tuple[int, int], fps: float, orbit: float, advance: Callable[[float], None]
+) -> Iterator["Pixels"]:
+    from gravwell.engine.gfx.offscreen import render, snapshots_at
+
+    view = world.view.clone()
+    for number, snapshot in enumerate(snapshots_at(world, times.tolist(), float(times[-1]))):
+        view.camera.azimuth = world.view.camera.azimuth + orbit * number / len(times)  # so a full turn loops
+        yield render(snapshot, view, size, clock=number / fps)
+        advance((number + 1) / len(times))

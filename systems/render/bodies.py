@@ -1,0 +1,119 @@
+"""Planets, stars and particles, as ray-traced spheres and the glow round them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gravwell.components import Surface
+from gravwell.components.dimensions import MASS
+from gravwell.engine.gfx.reference import unit
+from gravwell.engine.numerics.arrays import Bools, Floats
+from gravwell.engine.scene.units import unit_size
+from gravwell.systems.render.colors import NEUTRON_STAR, PARTICLE, PLANET, STAR
+from gravwell.systems.render.images import SurfaceImages
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.systems.render.figures import Figures
+
+_ROCK, _OCEAN, _GAS = range(3)  # as in planet.frag
+_STUDIO_LIGHT = np.array([-0.55, 0.45, -0.7])  # in view space, for scenes without stars
+_MOST_LAMPS = 16
+_GIANT_IN_EARTHS = 8.0
+
+
+class Bodies:
+    def __init__(self, frame: Frame, figures: Figures) -> None:
+        self._frame, self._figures = frame, figures
+        self._uniforms = frame.uniforms | {"view_to_world": frame.camera.axes.T, "clock": frame.clock}
+        self._ids = frame.snapshot.ids[figures.rows]
+        self._seeds = self._ids * 0.618034 % 1 * 40
+        self._luminous = (figures.kinds == STAR) | (figures.kinds == NEUTRON_STAR)
+
+    def draw_surfaces(self, uniforms: Mapping[str, Any]) -> None:
+        figures, frame = self._figures, self._frame
+        self._frame.graphics.configure(depth_test=True, depth_write=True)
+        brightness = np.where(figures.kinds == NEUTRON_STAR, 60.0, 14.0) * self._prominence()
+        self._draw("star", self._luminous, {"traits": _columns(brightness, self._seeds, 0, 0)}, uniforms)
+
+        planets = figures.kinds == PLANET
+        if not planets.any():
+            return
+        tilts = (self._ids * 0.754878 % 1 - 0.5) * 0.6
+        attributes = {"traits": _columns(self._styles(), self._seeds, tilts, 0)} | self._lights()
+        surfaces = frame.snapshot.components.get(Surface, {})
+        mapped = planets & np.isin(self._ids, list(surfaces)) & (figures.pixels > 3)
+        self._draw("planet", planets & ~mapped, attributes, uniforms)
+        images = frame.graphics.resource(SurfaceImages, lambda: SurfaceImages(frame.context))
+        for body_id in self._ids[mapped]:
+            name = surfaces[body_id].image
+            image = {"image": images.texture(name, frame.snapshot.files.get(name))}
+            self._draw("planet", self._ids == body_id, attributes, {**uniforms, **image}, {"MAPPED": 1})
+
+    def draw_glows(self, uniforms: Mapping[str, Any]) -> None:
+        figures = self._figures
+        star, neutron, particle = (figures.kinds == kind for kind in (STAR, NEUTRON_STAR, PARTICLE))
+        small = np.clip((16 - figures.pixels) / 12, 0, 1)
+        dot = (figures.kinds == PLANET) & (small > 0) & (figures.pixels > 2)
+        prominence = self._prominence()
+        corona = star * 1.6 * prominence + neutron * 5 + particle * 0.08 + dot * 0.3 * small
+        rays = (star * 0.9 * small * prominence**2) + neutron * 7 * small
+        reach = np.select([neutron, star], [4 + 18 * small, 3.5 + 7 * small * prominence], 3.5)
+        attributes = {"traits": _columns(particle * 2.2, corona, rays, self._seeds), "reach": reach}
+        self._frame.graphics.configure(depth_test=True)
+        self._draw("glow", corona > 0, attributes, uniforms)
+
+    def _draw(
+        self,
+        shader: str,
+        chosen: Bools,
+        attributes: Mapping[str, Floats],
+        uniforms: Mapping[str, Any],
+        defines: Mapping[str, int] | None = None,
+    ) -> None:
+        if chosen.any():
+            figures = self._figures
+            spheres = {"center": figures.centers, "radius": figures.radii, "color": figures.colors}
+            columns = {**spheres, "reach": np.ones(len(chosen)), **attributes}
+            self._frame.graphics.shader("render/sphere.vert", f"render/{shader}.frag", defines).quads(
+                {name: values[chosen] for name, values in columns.items()}, **self._uniforms, **uniforms
+            )
+
+    def _prominence(self) -> Floats:
+        """From 0 to 1. The specks of a cluster shine less than a sun, or together they would burn out."""
+        return np.clip(self._figures.pixels / 5, 0, 1) ** 1.5
+
+    def _styles(self) -> Floats:
+        """Giants are gas; other planets have oceans if they are blue or green."""
+        snapshot, (red, green, blue) = self._frame.snapshot, self._figures.colors.T
+        if snapshot.units:
+            giant = _GIANT_IN_EARTHS * unit_size("Mearth", MASS, snapshot.units)
+            gas = snapshot.masses[self._figures.rows] > giant
+        else:
+            gas = self._ids % 4 >= 2
+        return np.select([gas, np.maximum(green, blue) > 2 * red], [_GAS, _OCEAN], _ROCK).astype(float)
+
+    def _lights(self) -> dict[str, Floats]:
+        """Towards each figure's two brightest stars. Their lengths add up to 1, as an eye would adapt."""
+        figures = self._figures
+        masses = self._frame.snapshot.masses[figures.rows]
+        lamps = np.flatnonzero(self._luminous)
+        lamps = lamps[np.argsort(-masses[lamps], kind="stable")[:_MOST_LAMPS]]
+        if not len(lamps):
+            key = np.broadcast_to(_STUDIO_LIGHT, figures.centers.shape)
+            return {"key_light": key, "fill_light": 0 * key}
+        offsets = figures.centers[lamps] - figures.centers[:, None]
+        luminosity = masses[lamps] / masses[lamps[0]] if masses[lamps[0]] else 1.0
+        flux = (luminosity + 1e-9) / np.maximum(np.square(offsets).sum(axis=2), 1e-100)
+        brightest = np.argsort(-flux, axis=1)[:, [0, min(1, len(lamps) - 1)]]
+        flux = np.take_along_axis(flux, brightest, axis=1)
+        directions = unit(np.take_along_axis(offsets, brightest[..., None], axis=1))
+        lights = directions * (flux / flux.sum(axis=1, keepdims=True))[..., None]
+        return {"key_light": lights[:, 0], "fill_light": lights[:, 1]}
+
+
+def _columns(*values: Floats | float) -> Floats:
+    return np.column_stack(np.broadcast_arrays(*values))

@@ -1,0 +1,118 @@
+"""The colour of each body: its own, its kind's, or one that shows its speed, mass or Doppler shift."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gravwell.components.dimensions import MASS, SPEED
+from gravwell.components.fields import parse_color
+from gravwell.components.handles import KINDS
+from gravwell.engine.gfx.reference import unit
+from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.blackbody import blackbody_rgb
+from gravwell.engine.scene.units import describe, unit_size
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.engine.snapshot import Snapshot
+    from gravwell.systems.render.gauges import Gauges
+
+PLANET, STAR, NEUTRON_STAR, BLACK_HOLE, PARTICLE = map(
+    KINDS.index, ("planet", "star", "neutron_star", "black_hole", "particle")
+)
+GAMMA = 2.2
+SHADES = 64  # default colours of each kind, chosen by id
+
+_SUN_KELVIN = 5200.0  # cooler than the truth, since a pure white Sun looks wrong
+_SAMPLE = 4096
+_PLANET_COLORS = "#d9a066", "#5b9cf5", "#e0704f", "#6fd0c0", "#c9b8f0", "#e8cf8a", "#8fce74", "#e88fb0"
+_HEAT_RAMP = "#4a3bd0", "#b13fc0", "#f25c66", "#ffae3c", "#fff6b0"
+_DOPPLER_RAMP = "#2f6bff", "#7fb0ff", "#e6e6e6", "#ff8f70", "#ff2f20"
+
+
+@functools.cache
+def default_colors() -> Floats32:
+    """sRGB, by kind and shade."""
+    colors = np.empty((len(KINDS), SHADES, 3), np.float32)
+    scattered = np.arange(SHADES) * 0.618034 % 1
+    colors[PLANET] = np.resize([parse_color(color) for color in _PLANET_COLORS], (SHADES, 3))
+    colors[STAR] = blackbody_rgb(3200 * 4.5**scattered) ** (1 / GAMMA)
+    colors[NEUTRON_STAR] = 0.62, 0.78, 1.0
+    colors[BLACK_HOLE] = 1.0, 0.62, 0.3
+    colors[PARTICLE] = blackbody_rgb(4500 * 4.5**scattered) ** (1 / GAMMA)
+    return colors
+
+
+@dataclass(frozen=True)
+class Legend:
+    title: str
+    low: str
+    high: str
+    ramp: Floats32
+
+
+class Palette:
+    def __init__(self, frame: Frame, gauges: Gauges) -> None:
+        self._frame, self._mode = frame, frame.visuals.color_by
+        self.legend: Legend | None = None
+        snapshot = frame.snapshot
+        if self._mode == "body" or not len(snapshot.ids):
+            return
+        sample = self._values(slice(None, None, len(snapshot.ids) // _SAMPLE + 1))
+        if self._mode == "mass":
+            massive = sample[sample > 0] if sample.any() else np.ones(1)
+            self._range = massive.min(), max(snapshot.masses.max(), massive.max())
+        else:
+            top = gauges.steady(self._mode, float(np.quantile(np.abs(sample), 0.95)))
+            self._range = (-top if self._mode == "doppler" else 0.0), top
+        low, high = (describe(end, MASS if self._mode == "mass" else SPEED, snapshot.units) for end in self._range)
+        title = "speed away from the camera" if self._mode == "doppler" else self._mode
+        self.legend = Legend(title, low, high, _ramp(_DOPPLER_RAMP if self._mode == "doppler" else _HEAT_RAMP))
+
+    def chosen(self, rows: Ints | slice) -> Floats32:
+        """sRGB, with NaN where the body's kind is to choose."""
+        if self.legend is None:
+            return self._frame.snapshot.colors[rows]
+        values, (low, high) = self._values(rows), self._range
+        if self._mode == "mass":
+            values, low, high = np.log(np.maximum(values, low)), np.log(low), np.log(high)
+        place = np.clip(np.nan_to_num((values - low) / (high - low or 1)), 0, 1)
+        return self.legend.ramp[(place * (len(self.legend.ramp) - 1)).astype(int)]
+
+    def linear(self, rows: Ints) -> Floats:
+        snapshot, chosen = self._frame.snapshot, self.chosen(rows)
+        defaults = default_colors()[snapshot.kinds[rows], snapshot.ids[rows] % SHADES]
+        stars = np.isnan(chosen[:, 0]) & (snapshot.kinds[rows] == STAR) & (snapshot.masses[rows] > 0)
+        if stars.any():
+            defaults[stars] = blackbody_rgb(_star_kelvin(snapshot, snapshot.masses[rows[stars]])) ** (1 / GAMMA)
+        return np.where(np.isnan(chosen), defaults, chosen).astype(float) ** GAMMA
+
+    def _values(self, rows: Ints | slice) -> Floats:
+        snapshot, camera = self._frame.snapshot, self._frame.camera
+        if self._mode == "mass":
+            return snapshot.masses[rows]
+        positions, velocities = snapshot.positions[rows], snapshot.velocities[rows]
+        if self._mode == "speed":
+            return np.asarray(np.linalg.norm(velocities - camera.reference.velocity_at(positions), axis=1))
+        relative = velocities - camera.rest_velocity(positions)
+        return np.asarray(np.einsum("ij,ij->i", relative, unit(positions - camera.eye)))
+
+
+@functools.cache
+def _ramp(stops: tuple[str, ...]) -> Floats32:
+    channels = np.transpose([parse_color(stop) for stop in stops])
+    places = np.linspace(0, len(stops) - 1, 256)
+    return np.stack([np.interp(places, range(len(stops)), channel) for channel in channels], 1, dtype=np.float32)
+
+
+def _star_kelvin(snapshot: Snapshot, masses: Floats) -> Floats:
+    """On the main sequence, roughly T ~ M^0.55. Without units, the scene's average star is a Sun."""
+    if snapshot.units:
+        sun = unit_size("Msun", MASS, snapshot.units)
+    else:
+        sun = float(snapshot.masses[snapshot.kinds == STAR].mean())
+    return np.clip(_SUN_KELVIN * (masses / sun) ** 0.55, 2800, 30_000)

@@ -1,0 +1,140 @@
+"""The many small bodies of a large scene, as one glow that exposes itself."""
+
+from __future__ import annotations
+
+import functools
+import math
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gravwell.engine.numerics.arrays import Floats, Floats32
+from gravwell.systems.render.colors import default_colors
+from gravwell.systems.render.post import blurred
+from gravwell.systems.render.splat import TILE, splat
+
+if TYPE_CHECKING:
+    import moderngl
+
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.systems.render.colors import Palette
+    from gravwell.systems.render.figures import Figures
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+WHILE_MOVING = 200_000  # bodies drawn while the camera moves
+_WHILE_COMPILING = 3000
+_TALLEST = 1440  # pixels in the summed image; a larger picture stretches it
+_TYPICAL_LIGHT = 0.3  # what the surroundings of a typical body are exposed to
+_BRIGHTEST_BODY = 2.0
+_FRONT, _PRIMARY = 1, 2  # as in lensing/bend.glsl
+
+
+class Crowd:
+    def __init__(self, frame: Frame, figures: Figures, palette: Palette) -> None:
+        self._frame, self._blockers = frame, figures.blockers()
+        count = len(frame.snapshot.ids)
+        self._skipped = np.zeros(count, bool)
+        self._skipped[figures.rows] = True
+        self._stride = math.ceil(count / WHILE_MOVING) if frame.moving else 1
+        self._splat: Any = splat
+        # numba compiles one thing at a time, so the window would freeze until the simulation's kernels are done.
+        if frame.interactive and not _compilation().done():
+            self._splat, self._stride = getattr(splat, "py_func", splat), math.ceil(count / _WHILE_COMPILING)
+        self._colors = palette.chosen(slice(None, None, self._stride))
+        self._reduction = math.ceil(frame.size[1] / _TALLEST)
+        self._gain: float | None = None
+
+    def draw(self, uniforms: Mapping[str, Any]) -> None:
+        frame, graphics = self._frame, self._frame.graphics
+        depths = 0.0, math.inf
+        if part := uniforms["lens_image"]:
+            if part not in (_FRONT, _PRIMARY):
+                return
+            split = float(uniforms["lens_hole"][2])
+            if self._gain is None:
+                self._gain = _exposure(self._sum(*depths)[1])
+            depths = (0.0, split) if part == _FRONT else (max(split, 0.0), math.inf)
+        sharp, tiles = self._sum(*depths)
+        gain = self._gain or _exposure(tiles)
+        target = frame.context.fbo
+        smooth = blurred(graphics, "crowd", sharp, sharp.height // 2, 3)
+        target.use()
+        graphics.screen_shader("render/crowd.frag").fill(
+            sharp=sharp,
+            blurred=smooth,
+            reduction=self._reduction,
+            gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
+            sharp_share=float(np.interp(gain, (0.3, 4.0), (0.25, 0.8))),  # a few bodies are specks, not a mist
+        )
+
+    def _sum(self, nearest: float, farthest: float) -> tuple[moderngl.Texture, Floats]:
+        frame, snapshot, camera = self._frame, self._frame.snapshot, self._frame.camera
+        width, height = (math.ceil(side / self._reduction) for side in frame.size)
+        canvas = frame.graphics.resource(_Canvas, _Canvas)
+        image, texture = canvas.cleared(frame.context, width, height)
+        tiles = np.zeros((height // TILE + 1, width // TILE + 1))
+        self._splat(
+            *map(_constant, (snapshot.positions, snapshot.ids, snapshot.kinds)),
+            self._skipped,
+            self._stride,
+            _constant(self._colors),
+            default_colors(),
+            camera.eye,
+            camera.axes / camera.distance,
+            camera.focal_length * frame.scale / self._reduction,
+            nearest,
+            farthest,
+            self._blockers,
+            image,
+            tiles,
+        )
+        texture.write(image)
+        return texture, tiles
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self._image: Floats32 = np.empty((0, 0, 3), np.float32)
+        self._texture: moderngl.Texture | None = None
+
+    def cleared(self, context: moderngl.Context, width: int, height: int) -> tuple[Floats32, moderngl.Texture]:
+        if self._texture is None or self._texture.size != (width, height):
+            if self._texture is not None:
+                self._texture.release()
+            self._image = np.empty((height, width, 3), np.float32)
+            self._texture = context.texture((width, height), 3, dtype="f4")
+            self._texture.repeat_x = self._texture.repeat_y = False
+        self._image.fill(0)
+        return self._image, self._texture
+
+
+def _exposure(tiles: Floats) -> float:
+    """The gain that brings the geometric mean of the brightness round each body to a middle tone."""
+    lit = tiles[tiles > 0]
+    if not len(lit):
+        return 1.0
+    return _TYPICAL_LIGHT * TILE**2 / math.exp(np.average(np.log(lit), weights=lit))
+
+
+def _constant(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Contiguous and read-only whatever it was, so that the kernel is compiled once."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+@functools.cache
+def _compilation() -> Future[None]:
+    """Compiles the kernel in the background, by running it on nothing."""
+    positions, ids, kinds = np.empty((0, 3)), np.empty(0, np.int64), np.empty(0, np.uint8)
+    bodies = *map(_constant, (positions, ids, kinds)), np.empty(0, bool), 1, _constant(np.empty((0, 3), "f4"))
+    camera = np.zeros(3), np.eye(3), 1.0, 0.0, 1.0, np.empty((0, 4))
+    arguments: Any = (*bodies, default_colors(), *camera, np.empty((0, 0, 3), "f4"), np.empty((0, 0)))
+    done: Future[None] = Future()
+    threading.Thread(target=lambda: done.set_result(splat(*arguments)), daemon=True).start()
+    return done

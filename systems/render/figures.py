@@ -1,0 +1,106 @@
+"""Figures: the bodies that are drawn one by one. In a large scene the rest are a crowd."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gravwell.components import BlackHole
+from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+from gravwell.systems.render.colors import BLACK_HOLE, NEUTRON_STAR, PARTICLE, PLANET, STAR
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.engine.snapshot import Snapshot
+    from gravwell.systems.render.colors import Palette
+
+MOST_FIGURES = 1500
+_DISC_PIXELS = 1.2  # in a crowd, a body with a larger radius than this is a figure
+_DOMINANT_SHARE = 0.01  # and so is one with this share of the mass
+_MOST_BLOCKERS = 8
+_SMALLEST = {PLANET: 1.0, STAR: 1.7, NEUTRON_STAR: 0.8, BLACK_HOLE: 1.7, PARTICLE: 0.6}  # times min_size
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Ordered from far to near."""
+
+    rows: Ints
+    kinds: Ints
+    centers: Floats  # in view space
+    radii: Floats  # as drawn, in view space
+    pixels: Floats  # the same radii, in pixels of the window
+    colors: Floats  # linear
+
+    @classmethod
+    def of(cls, frame: Frame, palette: Palette) -> Figures:
+        snapshot, camera = frame.snapshot, frame.camera
+        rows = _figure_rows(frame)
+        centers = camera.to_view(snapshot.positions[rows])
+        ranges = np.linalg.norm(centers, axis=1)
+        order = np.argsort(-ranges, kind="stable")
+        order = order[np.isfinite(ranges[order]) & (ranges[order] > 0)]
+        rows, centers, ranges = rows[order], centers[order], ranges[order]
+
+        kinds = snapshot.kinds[rows].astype(np.int64)
+        kinds[np.isin(rows, rows_of(snapshot, snapshot.components.get(BlackHole, ())))] = BLACK_HOLE
+        magnification = camera.focal_length / np.maximum(centers[:, 2], 0.2 * ranges)
+        true_pixels = snapshot.radii[rows] * frame.visuals.body_scale / camera.distance * magnification
+        pixels = np.maximum(true_pixels, frame.visuals.min_size * _smallest(snapshot, rows, kinds))
+        return cls(rows, kinds, centers, pixels / magnification, pixels, palette.linear(rows))
+
+    def blockers(self) -> Floats:
+        """The centre and radius, (N, 4), of the few solid figures that hide the most."""
+        solid = np.flatnonzero((self.kinds != PARTICLE) & (self.kinds != BLACK_HOLE) & (self.pixels > 6))
+        largest = solid[np.argsort(-self.pixels[solid])[:_MOST_BLOCKERS]]
+        return np.column_stack([self.centers[largest], self.radii[largest]])
+
+    def hidden(self) -> Bools:
+        """Which figures have their centre behind or inside a larger one."""
+        blockers = self.blockers()
+        ranges = np.linalg.norm(self.centers, axis=1, keepdims=True)
+        along = np.clip((self.centers / ranges) @ blockers[:, :3].T, 0, ranges)
+        closest = (self.centers / ranges)[:, None] * along[..., None]
+        inside = np.linalg.norm(closest - blockers[:, :3], axis=2) < blockers[:, 3]
+        return np.asarray((inside & (blockers[:, 3] > self.radii[:, None])).any(axis=1))
+
+
+def rows_of(snapshot: Snapshot, ids: Iterable[int | None]) -> Ints:
+    """Of those that still exist."""
+    rows = (snapshot.row_of(body_id) for body_id in ids if body_id is not None)
+    return np.array([row for row in rows if row is not None], dtype=np.int64)
+
+
+def _figure_rows(frame: Frame) -> Ints:
+    snapshot, camera = frame.snapshot, frame.camera
+    if len(snapshot.ids) <= MOST_FIGURES:
+        return np.arange(len(snapshot.ids))
+    named = snapshot.names if len(snapshot.names) <= MOST_FIGURES else ()
+    notable = rows_of(snapshot, [*named, *snapshot.components.get(BlackHole, ()), frame.selected])
+    dominant = np.flatnonzero(snapshot.masses > _DOMINANT_SHARE * snapshot.masses.sum())
+    discs = np.empty(0, np.int64)
+    if snapshot.radii.any():
+        forward = snapshot.positions @ camera.axes[2] - camera.eye @ camera.axes[2]
+        sizes = snapshot.radii * (frame.visuals.body_scale * camera.focal_length)
+        discs = np.flatnonzero((forward > 0) & (sizes > _DISC_PIXELS * forward))
+        if len(discs) > MOST_FIGURES:
+            discs = discs[np.argpartition(forward[discs] / sizes[discs], MOST_FIGURES)[:MOST_FIGURES]]
+    return np.unique(np.concatenate([notable, dominant, discs]))
+
+
+def _smallest(snapshot: Snapshot, rows: Ints, kinds: Ints) -> Floats:
+    """The least radius over `min_size`: by kind, a little by mass, and less for the nameless among many."""
+    masses = snapshot.masses[rows]
+    heaviest = np.zeros(len(_SMALLEST))
+    np.maximum.at(heaviest, kinds, masses)
+    weight = np.divide(masses, heaviest[kinds], out=np.ones(len(rows)), where=heaviest[kinds] > 0)
+    company = np.bincount(snapshot.kinds, minlength=len(_SMALLEST))[kinds]
+    thinning = np.clip((12 / np.maximum(company, 1)) ** 0.25, 0.3, 1)
+    if len(snapshot.names) <= 64:
+        thinning[np.isin(snapshot.ids[rows], list(snapshot.names))] = 1
+    by_kind = np.array([_SMALLEST[kind] for kind in range(len(_SMALLEST))])[kinds]
+    return np.maximum(by_kind * (0.65 + 0.55 * weight**0.2) * thinning, 0.35)

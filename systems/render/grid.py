@@ -1,0 +1,106 @@
+"""The rubber sheet, which sinks with the potential of the bodies in view."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gravwell.engine.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+
+# Lengths are in units of the half height of the picture, at the camera's target.
+_RADIUS = 2.9
+_FINEST_SPACING = 0.1
+_SOFTENING = 0.13
+_SAG = 0.55
+
+_POINTS_IN_LINE = 72
+_SINGLE_SOURCES = 48  # lighter bodies than these are gathered in bins
+_BINS = 8
+_SAMPLE = 4096
+
+
+class Grid:
+    def __init__(self, frame: Frame) -> None:
+        camera = frame.camera
+        defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2}
+        self._shader = frame.graphics.shader("render/grid.vert", "common/line.frag", defines)
+        if not self._shader.count:
+            self._shader.load({"vertex": _ribbons()})
+
+        unit = camera.size[1] / 2 / camera.focal_length  # in view space
+        axes = camera.reference.axes
+        middle = camera.target - axes[2] * ((camera.target - camera.anchor) @ axes[2])
+        sources, rim = _potential(frame, middle, unit * camera.distance)
+
+        # Zooming out fades every other line, until the rest are the grid of twice the spacing.
+        octave = math.log2(_FINEST_SPACING * unit * camera.distance)
+        spacing = 2.0 ** math.ceil(octave)
+        phase = (spacing - camera.reference.position_in(middle)[:2]) % (2 * spacing) - spacing
+        self._uniforms = frame.uniforms | {
+            "sources": np.pad(sources, ((0, defines["MOST_SOURCES"] - len(sources)), (0, 0))),
+            "source_count": len(sources),
+            "rim": rim,
+            "sag": _SAG * frame.visuals.grid_depth,
+            "radius": _RADIUS,
+            "spacing": spacing / (unit * camera.distance),
+            "phase": phase / (unit * camera.distance),
+            "minor_opacity": min(1.5 * (math.ceil(octave) - octave), 1.0),
+            "opacity": min(0.15 + 2 * abs(float(camera.axes[2] @ axes[2])), 1.0),  # edge on, lines pile up
+            "sheet_to_view": unit * camera.axes @ axes.T,
+            "sheet_origin": camera.to_view(middle),
+            "width": 1.0,
+        }
+
+    def draw(self, uniforms: Mapping[str, Any]) -> None:
+        self._shader.strip(**self._uniforms, **uniforms)
+
+
+def _ribbons() -> Floats:
+    """One triangle strip. Each line ends on the sheet's rim, where it has no width, so the joins are unseen."""
+    half = math.ceil(_RADIUS / _FINEST_SPACING) + 1
+    even = np.linspace(-1, 1, _POINTS_IN_LINE)
+    places = even * (0.45 + 0.55 * even**4)  # closer together in the middle, where the wells usually are
+    axis, line, place, side = np.meshgrid((0, 1), np.arange(-half, half + 1), places, (-1, 1), indexing="ij")
+    return np.stack([line, place, axis, side], axis=-1).reshape(-1, 4)
+
+
+def _potential(frame: Frame, middle: Floats, unit: float) -> tuple[Floats, float]:
+    """Sources for the shader, and the level of the rim, scaled so that the deepest well has depth 1."""
+    positions, masses = frame.snapshot.positions, frame.snapshot.masses
+    heavy = masses > (masses.sum() / _SINGLE_SOURCES if len(masses) > _SINGLE_SOURCES else 0)
+    stride = len(masses) // _SAMPLE + 1
+    light = np.flatnonzero(~heavy[::stride]) * stride
+    to_sheet = frame.camera.reference.axes.T / unit
+
+    single = np.column_stack([(positions[heavy] - middle) @ to_sheet, masses[heavy]])
+    single[:, 2] **= 2
+    sources = np.concatenate([single, _binned((positions[light] - middle) @ to_sheet, masses[light] * stride)])
+    # A far heavier body outside the picture would only tilt the sheet, and flatten the wells on it.
+    reach = np.sqrt(sources[:, 0] ** 2 + sources[:, 1] ** 2 + sources[:, 2]) / _RADIUS
+    sources[:, 3] *= np.clip(2 - reach, 0, 1) ** 2
+    sources[:, 2] += _SOFTENING**2
+    sources = sources[sources[:, 3] > 0]
+    if not len(sources):
+        return sources, 0.0
+    separations = np.square(sources[:, None, :2] - sources[:, :2]).sum(axis=2)
+    deepest = (sources[:, 3] / np.sqrt(separations + sources[:, 2])).sum(axis=1).max()
+    sources[:, 3] /= deepest
+    return sources, float(sources[:, 3].sum() / _RADIUS)
+
+
+def _binned(points: Floats, masses: Floats) -> Floats:
+    """Each bin's centre of mass in the plane, its mean squared spread, and its mass."""
+    near = (np.abs(points) < _RADIUS).all(axis=1) & (masses > 0)
+    (x, y, z), masses = points[near].T, masses[near]
+    column, row = ((np.tanh(along) + 1) * (_BINS / 2) // 1 for along in (x, y))
+    bins = (row * _BINS + column).astype(int)
+    total, *moments = (np.bincount(bins, masses * value) for value in (1, x, y, x * x + y * y + z * z))
+    mean_x, mean_y, mean_square = (moment[total > 0] / total[total > 0] for moment in moments)
+    spread = np.maximum(mean_square - mean_x**2 - mean_y**2, 0)
+    return np.column_stack([mean_x, mean_y, spread, total[total > 0]])

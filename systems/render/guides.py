@@ -1,0 +1,100 @@
+"""Aids to reading the picture: arrows, Lagrange points, the scale bar and the colour legend."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gravwell.components.dimensions import LENGTH
+from gravwell.engine.gfx.reference import lagrange_points
+from gravwell.engine.gfx.text import text_width
+from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.scene.units import describe, unit_size
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.engine.scene.units import Units
+    from gravwell.systems.render.colors import Legend
+    from gravwell.systems.render.figures import Figures
+    from gravwell.systems.render.gauges import Gauges
+
+_MOST_ARROWS = 300
+_ARROW_PIXELS = 42.0  # for a typical body
+_LONGEST_ARROW = 5.0  # times that
+_VELOCITY_COLOR = {"dark": "#5fe08a", "light": "#12853c"}
+_FORCE_COLOR = {"dark": "#ff8a5c", "light": "#d2400c"}
+_BAR_PIXELS = 170.0  # at most
+_SMALL_TEXT = 12.0
+
+
+def draw_arrows(frame: Frame, figures: Figures, gauges: Gauges) -> None:
+    snapshot, visuals = frame.snapshot, frame.visuals
+    rows = figures.rows[np.lexsort((figures.rows, -snapshot.masses[figures.rows]))[:_MOST_ARROWS]]
+    if len(figures.rows) < len(snapshot.ids):
+        rows = np.union1d(rows, np.arange(0, len(snapshot.ids), len(snapshot.ids) // _MOST_ARROWS))
+    if visuals.velocity_arrows:
+        velocities = snapshot.velocities[rows] - frame.camera.reference.velocity_at(snapshot.positions[rows])
+        _arrows(frame, rows, _in_typical(velocities, gauges, "velocity"), _VELOCITY_COLOR[visuals.theme])
+    if visuals.force_arrows:
+        pulls = _in_typical(snapshot.accelerations[rows], gauges, "force")
+        sizes = np.linalg.norm(pulls, axis=1, keepdims=True)  # they span many decades, so take the root
+        _arrows(frame, rows, pulls / np.sqrt(np.maximum(sizes, 1e-30)), _FORCE_COLOR[visuals.theme])
+
+
+def _in_typical(vectors: Floats, gauges: Gauges, name: str) -> Floats:
+    return vectors / gauges.steady(name, float(np.quantile(np.linalg.norm(vectors, axis=1), 0.75)))
+
+
+def _arrows(frame: Frame, rows: Ints, vectors: Floats, color: str) -> None:
+    starts = frame.snapshot.positions[rows]
+    vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True) / _LONGEST_ARROW, 1)
+    lengths = _ARROW_PIXELS / frame.camera.project(starts)[1]
+    frame.draw.arrow(starts, starts + vectors * lengths[:, None], color)
+
+
+def draw_lagrange_points(frame: Frame) -> None:
+    reference, snapshot, ink = frame.camera.reference, frame.snapshot, frame.draw.ink(0.6)
+    if len(reference.rows) < 2 or not (masses := snapshot.masses[list(reference.rows)]).all():
+        return
+    separation = math.dist(*snapshot.positions[list(reference.rows)])
+    points = reference.inertial_position(separation * lagrange_points(*masses))
+    frame.draw.marker(points, ink, 4, "cross")
+    for number, point in enumerate(points, 1):
+        frame.draw.text(point, f"L{number}", ink, (-7, -14), _SMALL_TEXT)
+
+
+def draw_scale_bar(frame: Frame) -> None:
+    camera, units, ink = frame.camera, frame.snapshot.units, frame.draw.ink(0.6)
+    per_pixel = camera.distance / camera.focal_length
+    length = round_length(min(_BAR_PIXELS, camera.size[0] / 3) * per_pixel, units)
+    middle, half, text = camera.size[0] / 2, length / per_pixel / 2, describe(length, LENGTH, units)
+    left, right = round(middle - half) + 0.5, round(middle + half) + 0.5
+    frame.draw.screen_line([(left, 19), (left, 14.5), (right, 14.5), (right, 19)], ink, 1)
+    _centered(frame, middle, 26, text)
+
+
+def round_length(longest: float, units: Units | None) -> float:
+    """The longest 1, 2 or 5 times a power of ten, in the unit in which it will be written."""
+    for _ in range(2):  # rounding down can change that unit
+        name = describe(longest, LENGTH, units).partition(" ")[2]
+        unit = unit_size(name, LENGTH, units) if name else 1.0
+        value = longest / unit * (1 + 1e-9)
+        power = 10 ** math.floor(math.log10(value))
+        longest = unit * power * max(digit for digit in (1, 2, 5) if digit * power <= value * (1 + 1e-12))
+    return longest
+
+
+def draw_legend(frame: Frame, legend: Legend) -> None:
+    middle, steps = frame.camera.size[0] / 2, 32
+    edges = np.round(middle + _BAR_PIXELS * np.linspace(-0.5, 0.5, steps + 1))
+    for step, color in enumerate(legend.ramp[:: len(legend.ramp) // steps]):
+        frame.draw.screen_line([(edges[step], 50), (edges[step + 1], 50)], color.tolist(), 6)
+    _centered(frame, middle, 64, legend.title)
+    _centered(frame, edges[0] - 8 - text_width(legend.low, _SMALL_TEXT) / 2, 50, legend.low)
+    _centered(frame, edges[-1] + 8 + text_width(legend.high, _SMALL_TEXT) / 2, 50, legend.high)
+
+
+def _centered(frame: Frame, x: float, y: float, text: str) -> None:
+    frame.draw.screen_text(x - text_width(text, _SMALL_TEXT) / 2, y, text, frame.draw.ink(0.7), _SMALL_TEXT)

@@ -1,0 +1,57 @@
+"""Names beside bodies, and the mark on the selected one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gravwell.engine.gfx.drawing import TEXT_SIZE
+from gravwell.engine.gfx.text import text_width
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.systems.render.figures import Figures
+
+_MOST_LABELS = 40
+_MOST_TRIED = 200
+_GAP = 5.0  # pixels
+
+Box = tuple[float, float, float]  # left, right, and the height of the middle
+
+
+def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
+    """The selected body first, then the heaviest, each only where it covers no other label."""
+    snapshot, (width, height) = frame.snapshot, frame.camera.size
+    ids = snapshot.ids[figures.rows]
+    pixels = frame.camera.project(snapshot.positions[figures.rows])[0]
+    shown = ((pixels >= 0) & (pixels <= (width, height))).all(axis=1) & ~figures.hidden()
+    order = np.lexsort((ids, -snapshot.masses[figures.rows], ids != frame.selected))
+    named = [index for index in order[shown[order]].tolist() if ids[index] in snapshot.names]
+    placed: list[tuple[str, Box]] = []
+    for index in named[:_MOST_TRIED]:
+        name = snapshot.names[int(ids[index])]
+        clearance = 0.75 * figures.pixels[index] + _GAP * (2 if ids[index] == frame.selected else 1)
+        (x, y), length = pixels[index], text_width(name, TEXT_SIZE)
+        left = x + clearance if x + clearance + length < width else x - clearance - length
+        box = left, left + length, min(y + clearance + 2, height - TEXT_SIZE)
+        if len(placed) < _MOST_LABELS and not any(_overlap(box, other) for _, other in placed):
+            placed.append((name, box))
+    return placed
+
+
+def draw_labels(frame: Frame, figures: Figures) -> None:
+    for name, (left, _, middle) in place_labels(frame, figures):
+        frame.draw.screen_text(left, middle, name, frame.draw.ink(0.85))
+
+
+def draw_selection(frame: Frame, figures: Figures) -> None:
+    for index in np.flatnonzero(frame.snapshot.ids[figures.rows] == frame.selected):
+        radius = 1.1 * float(figures.pixels[index]) + 6
+        if radius < max(frame.camera.size) / 2:
+            frame.draw.marker(frame.snapshot.positions[figures.rows[index]], None, radius, "brackets")
+
+
+def _overlap(first: Box, second: Box) -> bool:
+    beside = first[1] + _GAP < second[0] or second[1] + _GAP < first[0]
+    return not beside and abs(first[2] - second[2]) < TEXT_SIZE + 2

@@ -1,0 +1,57 @@
+"""Everything that has a place in the scene, prepared once and drawn as often as a lens needs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from gravwell.systems.render.bodies import Bodies
+from gravwell.systems.render.cells import cell_lines
+from gravwell.systems.render.crowd import Crowd
+from gravwell.systems.render.grid import Grid
+from gravwell.systems.render.holes import Holes
+from gravwell.systems.render.orbits import orbit_lines
+from gravwell.systems.render.trails import trail_lines
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.engine.gfx.lines import Lines
+    from gravwell.systems.render.colors import Palette
+    from gravwell.systems.render.figures import Figures
+    from gravwell.systems.render.flashes import Flashes
+
+
+class Scenery:
+    def __init__(self, frame: Frame, figures: Figures, palette: Palette, flashes: Flashes) -> None:
+        self._frame, self._flashes = frame, flashes
+        self._grid = Grid(frame) if frame.visuals.grid else None
+        self._lines = _lines(frame, figures, palette) if len(frame.snapshot.ids) else []
+        self._bodies = Bodies(frame, figures)
+        self._holes = Holes(frame, figures)
+        self._crowd = Crowd(frame, figures, palette) if len(figures.rows) < len(frame.snapshot.ids) else None
+
+    def __call__(self, uniforms: Mapping[str, Any], bodies_only: bool = False) -> None:
+        """Solid things come first and fill the depth buffer; light is then added wherever they leave it."""
+        uniforms = {"lens_image": 0, **uniforms}
+        self._bodies.draw_surfaces(uniforms)
+        if not bodies_only:
+            self._frame.graphics.configure(depth_test=True)
+            if self._grid:
+                self._grid.draw(uniforms)
+            for lines in self._lines:
+                lines.draw(self._frame, **uniforms)
+            if self._crowd:
+                self._crowd.draw(uniforms)
+        self._bodies.draw_glows(uniforms)
+        self._holes.draw(uniforms)
+        self._flashes.draw(self._frame, uniforms)
+
+
+def _lines(frame: Frame, figures: Figures, palette: Palette) -> list[Lines]:
+    visuals, history, cells = frame.visuals, *map(frame.snapshot.extras.get, ("trails", "cells"))
+    layers = (
+        cell_lines(frame, cells) if visuals.cells and cells is not None else None,
+        orbit_lines(frame, figures) if visuals.orbits else None,
+        trail_lines(frame, history, palette) if visuals.trails and history else None,
+    )
+    return [lines for lines in layers if lines]

@@ -1,0 +1,70 @@
+"""Sums the light of many bodies into an image.
+
+A software GL takes ten times as long to draw them as points, and half floats stall when so many are added.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gravwell.engine.numerics.arrays import Bools, Floats, Floats32, Ints
+from gravwell.engine.numerics.jit import kernel
+
+TILE = 16  # pixels in the side of a tile, in which bodies are counted
+
+
+@kernel(fastmath={"contract", "arcp"})
+def splat(
+    positions: Floats,
+    ids: Ints,
+    kinds: NDArray[np.uint8],
+    skipped: Bools,
+    stride: int,
+    colors: Floats32,
+    default_colors: Floats32,
+    eye: Floats,
+    to_view: Floats,
+    focal_length: float,
+    nearest: float,
+    farthest: float,
+    blockers: Floats,
+    image: Floats32,
+    tiles: Floats,
+) -> None:
+    """Add every `stride`th body to the four pixels round it, and to its tile. `colors` has only those bodies."""
+    height, width = image.shape[:2]
+    for index in range(len(colors)):
+        row = index * stride
+        dx, dy, dz = positions[row, 0] - eye[0], positions[row, 1] - eye[1], positions[row, 2] - eye[2]
+        right = to_view[0, 0] * dx + to_view[0, 1] * dy + to_view[0, 2] * dz
+        up = to_view[1, 0] * dx + to_view[1, 1] * dy + to_view[1, 2] * dz
+        forward = to_view[2, 0] * dx + to_view[2, 1] * dy + to_view[2, 2] * dz
+        x = 0.5 * (width - 1) + focal_length * right / forward
+        y = 0.5 * (height - 1) + focal_length * up / forward
+        if not (nearest < forward <= farthest and 0 <= x < width - 1 and 0 <= y < height - 1):
+            continue
+        if skipped[row] or _is_blocked(right, up, forward, blockers):
+            continue
+        column, line = int(x), int(y)
+        east, north = x - column, y - line
+        brightness = stride * min(max(1 / forward, 0.5), 2.0)
+        for channel in range(3):
+            value = colors[index, channel]
+            if value != value:
+                value = default_colors[kinds[row], ids[row] % default_colors.shape[1], channel]
+            light = brightness * value * value * (0.8 + 0.2 * value)  # close to value ** 2.2
+            image[line, column, channel] += light * (1 - east) * (1 - north)
+            image[line, column + 1, channel] += light * east * (1 - north)
+            image[line + 1, column, channel] += light * (1 - east) * north
+            image[line + 1, column + 1, channel] += light * east * north
+            tiles[line // TILE, column // TILE] += light / 3
+
+
+@kernel(fastmath={"contract", "arcp"}, inline="always")
+def _is_blocked(x: float, y: float, z: float, spheres: Floats) -> bool:
+    """Whether the line from the eye to this point meets one of the spheres."""
+    for index in range(len(spheres)):
+        cx, cy, cz, radius = spheres[index, 0], spheres[index, 1], spheres[index, 2], spheres[index, 3]
+        share = min(max((cx * x + cy * y + cz * z) / (x * x + y * y + z * z), 0.0), 1.0)
+        if (share * x - cx) ** 2 + (share * y - cy) ** 2 + (share * z - cz) ** 2 < radius**2:
+            return True
+    return False

@@ -1,0 +1,68 @@
+"""RenderSystem: the order of the passes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import PrivateAttr
+
+from gravwell.components import BlackHole, Surface
+from gravwell.engine.ecs.system import FrameSystem
+from gravwell.systems.render import guides, labels
+from gravwell.systems.render.colors import Palette
+from gravwell.systems.render.figures import Figures
+from gravwell.systems.render.flashes import Flashes
+from gravwell.systems.render.gauges import Gauges
+from gravwell.systems.render.post import develop
+from gravwell.systems.render.scenery import Scenery
+from gravwell.systems.render.sky import draw_sky
+
+if TYPE_CHECKING:
+    from gravwell.engine.ecs.world import World
+    from gravwell.engine.gfx.frame import Frame
+
+
+class RenderSystem(FrameSystem):
+    """Draws the scene, as its `camera` and `visuals` say."""
+
+    components = (BlackHole, Surface)
+
+    _flashes: Flashes = PrivateAttr(default_factory=Flashes)
+    _gauges: Gauges = PrivateAttr(default_factory=Gauges)
+
+    def publish(self, world: World) -> dict[str, Any]:
+        gravity, columns = world.schedule.gravity, world.columns
+        if gravity is None or not world.view.visuals.cells:
+            return {}
+        return {"cells": gravity.cells(columns.position, columns.mass)}
+
+    def process(self, frame: Frame) -> None:
+        palette = Palette(frame, self._gauges)
+        figures = Figures.of(frame, palette)
+        self._flashes.update(frame)
+        scenery = Scenery(frame, figures, palette, self._flashes)
+
+        light = frame.graphics.target("light", frame.size, depth=True)
+        light.clear()
+        if frame.lens:
+            frame.lens.draw(scenery, light)
+        else:
+            if frame.visuals.sky and frame.visuals.theme == "dark":
+                draw_sky(frame, light)
+            scenery({})
+        develop(frame, light.texture)
+        self._annotate(frame, figures, palette)
+
+    def _annotate(self, frame: Frame, figures: Figures, palette: Palette) -> None:
+        visuals = frame.visuals
+        if len(frame.snapshot.ids) and (visuals.velocity_arrows or visuals.force_arrows):
+            guides.draw_arrows(frame, figures, self._gauges)
+        if visuals.lagrange_points:
+            guides.draw_lagrange_points(frame)
+        if visuals.labels:
+            labels.draw_labels(frame, figures)
+        labels.draw_selection(frame, figures)
+        if visuals.scale_bar:
+            guides.draw_scale_bar(frame)
+        if palette.legend:
+            guides.draw_legend(frame, palette.legend)

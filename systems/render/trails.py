@@ -1,0 +1,126 @@
+"""Trails: Hermite curves through the recorded states, cut as finely as the picture needs and no finer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gravwell.engine.gfx.lines import Lines
+from gravwell.engine.gfx.reference import ReferenceFrame
+from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.frame import Frame
+    from gravwell.engine.gfx.history import History
+    from gravwell.systems.render.colors import Palette
+
+_TOLERANCE = 0.2  # pixels between the curve and its chords
+_MOST_PIECES = 48  # between two recorded points
+_FEWEST_IN_TRAIL = 10  # so that a straight one fades smoothly too
+_MOST_IN_ALL = 40_000
+_BRIGHTNESS = 0.75
+
+
+def trail_lines(frame: Frame, history: History, palette: Palette) -> Lines | None:
+    snapshot, camera = frame.snapshot, frame.camera
+    rows, lengths, times, states = _up_to_now(frame, history)
+    spans = np.diff(times)
+    usable = _unbroken(states, spans, snapshot.radii[rows])
+    usable &= np.arange(len(spans)) >= len(spans) - lengths[:, None]
+    if not usable.any():
+        return None
+
+    reference, past = camera.reference, _past_frames(frame, rows, times, states)
+    positions, velocities = states[..., :3], states[..., 3:]
+    turn = reference.axes @ camera.axes.T / camera.distance
+    points = (past.position_in(positions) - reference.position_in(camera.target)) @ turn + (0, 0, 1)
+    rates = past.velocity_in(positions, velocities) @ turn
+    trail, step = np.nonzero(usable)
+    start, span = points[trail, step], spans[step, None]
+    curves = _cubics(start, points[trail, step + 1], rates[trail, step] * span, rates[trail, step + 1] * span)
+
+    counts = usable.sum(axis=1)
+    pieces = np.maximum(_pieces_needed(curves, camera.focal_length), _FEWEST_IN_TRAIL / counts[trail])
+    segment, fraction, joined = _spread(pieces * min(_MOST_IN_ALL / pieces.sum(), 1), counts[counts > 0])
+    c, s = curves[:, segment], fraction[:, None]
+    samples = c[0] + s * (c[1] + s * (c[2] + s * c[3]))
+
+    elapsed = np.concatenate([[0], np.cumsum(np.abs(spans))])
+    age = elapsed[-1] - np.interp(step[segment] + fraction, np.arange(len(elapsed)), elapsed)
+    oldest = elapsed[-1] - elapsed[len(spans) - counts]
+    youth = np.clip(1 - age / oldest[trail[segment]], 0, 1)
+    crowding = np.clip((12 / np.count_nonzero(counts)) ** 0.45, 0.05, 1)
+    brightness = _BRIGHTNESS * crowding * youth**2 * (0.45 + 0.55 * youth**6)
+    colors = np.zeros((len(samples), 4))
+    colors[:, :3] = palette.linear(rows)[trail[segment]] * brightness[:, None]
+    return Lines.chain(frame, samples, colors, frame.visuals.trail_width, joined)
+
+
+def _up_to_now(frame: Frame, history: History) -> tuple[Ints, Ints, Floats, Floats]:
+    """The rows and lengths of the bodies that remain, the times, and (K, T, 6) states that end at present."""
+    snapshot = frame.snapshot
+    rows = np.minimum(snapshot.ids.searchsorted(history.ids), len(snapshot.ids) - 1)
+    remains = snapshot.ids[rows] == history.ids
+    rows = rows[remains]
+    # A picture between two ticks, in slow motion, can be earlier than the last point.
+    direction = np.sign(history.times[-1] - history.times[-2]) if len(history.times) > 1 else 0
+    count = len(history.times) - int(((snapshot.time - history.times[::-1]) * direction >= 0).argmax())
+    now = np.hstack([snapshot.positions[rows], snapshot.velocities[rows]])
+    states = np.concatenate([history.states[:count, remains].transpose(1, 0, 2), now[:, None]], axis=1)
+    return rows, history.lengths[remains], np.append(history.times[:count], snapshot.time), states
+
+
+def _unbroken(states: Floats, spans: Floats, radii: Floats) -> Bools:
+    """(K, T - 1): the steps since each body was last put somewhere that its speed could not take it."""
+    speeds = _lengths(states[..., 3:])
+    reach = 2 * (speeds[:, 1:] + speeds[:, :-1]) * np.abs(spans) + 2 * radii[:, None]
+    travelled = _lengths(np.diff(states[..., :3], axis=1)) <= reach
+    return np.logical_and.accumulate(travelled[:, ::-1], axis=1)[:, ::-1]
+
+
+def _past_frames(frame: Frame, rows: Ints, times: Floats, states: Floats) -> ReferenceFrame:
+    """The frame of reference at each time. Where its bodies were not recorded, it coasts."""
+    now, snapshot = frame.camera.reference, frame.snapshot
+    if now.rows and np.isin(now.rows, rows).all():
+        anchors = states[rows.searchsorted(now.rows)].transpose(1, 0, 2)
+        if np.isfinite(anchors).all():
+            return ReferenceFrame.attached(snapshot.masses[list(now.rows)], anchors[..., :3], anchors[..., 3:])
+    origins = now.origin + (times - snapshot.time)[:, None] * now.velocity
+    return ReferenceFrame(origins, now.velocity, now.axes, np.zeros(3))
+
+
+def _cubics(start: Floats, end: Floats, leaving: Floats, arriving: Floats) -> Floats:
+    """(4, N, 3): coefficients of 1, s, s^2 and s^3, as s goes from 0 to 1."""
+    chord = end - start
+    return np.stack([start, leaving, 3 * chord - 2 * leaving - arriving, leaving + arriving - 2 * chord])
+
+
+def _pieces_needed(curves: Floats, focal_length: float) -> Floats:
+    """A curve strays from its chord by an eighth of its second derivative, and from n chords by 1 / n^2 of that."""
+    bend = np.maximum(_lengths(2 * curves[2]), _lengths(2 * curves[2] + 6 * curves[3]))
+    nearest = np.minimum(_lengths(curves[0]), _lengths(curves.sum(axis=0)))
+    pixels = bend / 8 * focal_length / np.maximum(nearest, 1e-9)
+    return np.asarray(np.minimum(np.sqrt(pixels / _TOLERANCE), _MOST_PIECES))
+
+
+def _spread(pieces: Floats, counts: Ints) -> tuple[Ints, Floats, Bools]:
+    """Space points so that one piece lies between neighbours. Trails have `counts` curves each.
+
+    Returns each point's curve, its fraction of the way along, and whether the next point is on the same trail.
+    """
+    edges = np.concatenate([[0], np.cumsum(pieces)])
+    last = np.cumsum(counts) - 1
+    first = last - counts + 1
+    totals = edges[last + 1] - edges[first]
+    chords = np.ceil(totals).astype(int)
+    trail = np.repeat(np.arange(len(counts)), chords + 1)
+    place = np.arange(len(trail)) - (np.cumsum(chords + 1) - chords - 1)[trail]
+    along = edges[first[trail]] + place * (totals / chords)[trail]
+    segment = np.clip(edges.searchsorted(along, side="right") - 1, first[trail], last[trail])
+    joined = place < chords[trail]
+    return segment, np.where(joined, (along - edges[segment]) / pieces[segment], 1.0), joined
+
+
+def _lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))

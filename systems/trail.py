@@ -1,0 +1,121 @@
+"""Records where bodies have been."""
+
+import numpy as np
+from pydantic import Field
+
+from gravwell.components import Name, Trail
+from gravwell.components.fields import state
+from gravwell.engine.ecs.clock import Clock
+from gravwell.engine.ecs.path import Path
+from gravwell.engine.ecs.system import RARELY, System, on
+from gravwell.engine.ecs.world import World
+from gravwell.engine.gfx.history import History
+from gravwell.engine.numerics.arrays import Floats, Ints
+
+_BYTES_IN_POINT = 48  # a position and a velocity
+_SPARE = 0.25  # room to append in, so that the points are seldom moved
+_SHORTEST = 16  # points; rather than be shorter, the later bodies get no trail
+_MOST_FRAMES = 64  # bodies recorded only so that trails can be redrawn in their frames
+_TURN = 400  # milliradians: a cubic follows an arc of this angle to 1e-4 of its radius
+
+
+class TrailSystem(System):
+    """Keeps the recent path of each body that has a Trail: a point each tick, and more where one bends sharply."""
+
+    affects_motion = False
+
+    every: int = Field(default=1, ge=1)
+    """Ticks between points. Larger values make every trail reach further back."""
+    memory: float = Field(default=16.0, gt=0, le=4096)
+    """Megabytes for all trails together. When they would need more, all are shortened."""
+
+    ids: Ints = state(np.empty(0, np.int64))
+    times: Floats = state(np.empty(0))
+    states: Floats = state(np.empty((0, 0, 6)))
+    turned: int = state(0)
+
+    # Snapshots hold views of the buffer, so rows are only ever appended to it.
+    _buffer: Floats | None = None
+    _end: int = 0
+    _view: Floats | None = None
+
+    def due_in(self, world: World) -> int:
+        return RARELY
+
+    @on(Path)
+    def record(self, world: World, path: Path) -> None:
+        """Keeps the starts of substeps, since a collision may yet change the path's end."""
+        rows, lengths = self._tracked(world)
+        self._keep_only(world.columns.entity[rows])
+        if not len(rows) or len(path.times) < 2:
+            return
+        rows = path.entities.searchsorted(self.ids).clip(max=len(path.entities) - 1)
+        chosen = self._choose(path, rows, world.clock)[-lengths.max() :]
+        if len(chosen):
+            cells = chosen[:, None], rows
+            points = np.concatenate([path.positions[cells], path.velocities[cells]], axis=2)
+            self._append(path.times[chosen], points, int(lengths.max()))
+
+    def publish(self, world: World) -> dict[str, History]:
+        rows, lengths = self._tracked(world)
+        _, recorded, present = np.intersect1d(self.ids, world.columns.entity[rows], True, return_indices=True)
+        shown = np.zeros(len(self.ids), np.int64)
+        shown[recorded] = lengths[present]
+        return {"trails": History(self.times, self.ids, self.states, shown)} if len(self.times) else {}
+
+    def _tracked(self, world: World) -> tuple[Ints, Ints]:
+        """The rows to record, and how many points of each the budget allows."""
+        points = int(self.memory * 1e6 / _BYTES_IN_POINT / (1 + _SPARE))
+        trailed, trails = world.members(Trail)
+        lengths = np.array([trail.length for trail in trails[: points // _SHORTEST + 1]], np.int64)
+        if not lengths.any():
+            return trailed[:0], lengths[:0]
+        few = len(world) <= _MOST_FRAMES
+        frames = np.arange(len(world)) if few else world.members(Name).rows[:_MOST_FRAMES]
+        rows = np.union1d(trailed[: len(lengths)], frames)
+        wanted = np.zeros(len(rows), np.int64)
+        wanted[rows.searchsorted(trailed[: len(lengths)])] = lengths
+        return rows, np.minimum(wanted, max(points // len(rows), 1))
+
+    def _choose(self, path: Path, rows: Ints, clock: Clock) -> Ints:
+        """The substeps that start on every so many ticks, or after a sharp turn since one that did."""
+        ticks = (path.times[:-1] - clock.origin) / clock.dt
+        regular = np.abs(ticks - self.every * np.round(ticks / self.every)) < 1e-6
+        if regular.all():
+            self.turned = int(_turns(path, rows, slice(-2, None))[0])
+            return np.arange(len(ticks))
+        # Whole numbers make the choice the same however the integrator cuts its work into paths.
+        turns = _turns(path, rows, slice(None))
+        total = self.turned + np.concatenate([[0], np.cumsum(turns)])
+        since = total - np.maximum.accumulate(np.where(np.append(regular, False), total, 0))
+        crossed = np.diff(since // _TURN, prepend=0) > 0
+        self.turned = int(since[-2] % _TURN + turns[-1])
+        return np.flatnonzero(regular | crossed[:-1])
+
+    def _keep_only(self, ids: Ints) -> None:
+        if np.array_equal(ids, self.ids):
+            return
+        _, old, new = np.intersect1d(self.ids, ids, True, return_indices=True)
+        count = min(len(self.times) if len(old) else 0, int(self.memory * 1e6 / _BYTES_IN_POINT / max(len(ids), 1)))
+        states = np.full((count, len(ids), 6), np.nan)
+        states[:, new] = self.states[len(self.times) - count :, old]
+        self.ids, self.times, self.states = ids, self.times[len(self.times) - count :], states
+
+    def _append(self, times: Floats, points: Floats, capacity: int) -> None:
+        kept = min(len(self.times), capacity - len(times))
+        buffer, end = self._buffer, self._end
+        if buffer is None or self.states is not self._view or end + len(times) > len(buffer):
+            buffer = self._buffer = np.empty((int((kept + len(times)) * (1 + _SPARE)), *points.shape[1:]))
+            buffer[:kept], end = self.states[len(self.states) - kept :], kept
+        self._end = end + len(times)
+        buffer[end : end + len(times)] = points
+        self.times = np.concatenate([self.times[len(self.times) - kept :], times])
+        self.states = self._view = buffer[end - kept : end + len(times)]
+
+
+def _turns(path: Path, rows: Ints, nodes: slice) -> Ints:
+    """The most that any body's pull, or failing that its velocity, turns in each substep, in milliradians."""
+    vectors = (path.accelerations if len(path.accelerations) else path.velocities)[nodes, rows]
+    change, size = np.square(vectors[1:] - vectors[:-1]).sum(axis=2), np.square(vectors).sum(axis=2)
+    squared = change / np.maximum(np.maximum(size[1:], size[:-1]), 1e-300)
+    return np.asarray(1000 * np.sqrt(np.nan_to_num(squared).max(axis=1)), dtype=np.int64)
