@@ -131,7 +131,7 @@ def field_values(model: BaseModel) -> dict[str, Any]:
 def explain(model: type[BaseModel], error: ValidationError) -> str:
     """The first of pydantic's complaints, as one line."""
     first = error.errors()[0]
-    place = ".".join([model.__name__, *map(str, first["loc"])])
+    place = ".".join([error.title, *map(str, first["loc"])])
     if first["type"] == "extra_forbidden":
         return f"{place}: no such field; {suggest(str(first['loc'][-1]), parameters(model))}"
     if first["type"] == "no_such_attribute":

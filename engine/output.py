@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gravwell.engine.errors import SceneError, SimulationError
@@ -30,12 +30,12 @@ def partial_name(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path, keep_partial: bool = False) -> Iterator[Path]:
-    """Gives `PATH.partial` to write to, which becomes PATH if the block ends well.
+    """Gives a file to write to, which becomes PATH if the block ends well. Otherwise PATH is untouched.
 
-    Otherwise PATH is untouched, and the partial file is kept only if asked: half a table has its uses.
+    Half a table has its uses: with `keep_partial` that file is `PATH.partial`, and it outlives a failure.
     """
     whole = path.resolve()
-    partial = partial_name(whole)
+    partial = partial_name(whole) if keep_partial else whole.with_name(f".{whole.name}.{os.getpid()}.tmp")
     try:
         yield partial
         with partial.open("ab") as file:
@@ -43,7 +43,8 @@ def replacing(path: Path, keep_partial: bool = False) -> Iterator[Path]:
         partial.replace(whole)
     except BaseException as error:
         if not keep_partial:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
         if isinstance(error, OSError):
             kept = f"; what there is stays in {partial}" if keep_partial else ""
             raise SimulationError(f"{path}: cannot write: {error.strerror or error}{kept}") from None

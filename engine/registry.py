@@ -28,6 +28,12 @@ class Registry:
     def copy(self) -> "Registry":
         return Registry(**{name: table.copy() for name, table in vars(self).items()})
 
+    def add(self, plugin: ModuleType | type) -> None:
+        if isinstance(plugin, type):
+            self.add_class(plugin)
+        else:
+            self.add_module(plugin)
+
     def add_module(self, module: ModuleType) -> None:
         """Add the classes in a module's `__all__` or, lacking that, the public ones that it defines."""
         if hasattr(module, "__all__"):

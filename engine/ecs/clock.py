@@ -31,6 +31,12 @@ class Clock:
         nearest = self.origin + direction * round(ticks) * self.dt
         return nearest if nearest == self.snap(time) else self.origin + direction * math.ceil(ticks) * self.dt
 
+    def time_after(self, ticks: int, direction: int) -> float:
+        if ticks == 0:
+            return self.time
+        first = Clock(self.dt, self.snap(self.time), self.origin).tick_ends(1, direction)[0]
+        return self.origin + (round((first - self.origin) / self.dt) + direction * (ticks - 1)) * self.dt
+
     def tick_ends(self, count: int, direction: int, until: float | None = None) -> Floats:
         """The ends of the next ticks, of which the last is shortened if it would pass `until`."""
         passed = math.floor(direction * (self.time - self.origin) / self.dt) - 1

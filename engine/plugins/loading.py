@@ -46,13 +46,10 @@ def build_registry(
     if doubtful := [(file.resolve(), place) for file, place in named if file.resolve() not in agreed]:
         require_consent([file for file, _ in doubtful], trust, doubtful[0][1])
 
-    registry = BUILT_IN.copy()
-    imported = [plugin for plugin in given if isinstance(plugin, ModuleType | type)]
-    for plugin in (*_installed(), *imported):
-        if isinstance(plugin, type):
-            registry.add_class(plugin)
-        else:
-            registry.add_module(plugin)
+    registry = installed_registry()
+    for plugin in given:
+        if isinstance(plugin, ModuleType | type):
+            registry.add(plugin)
     for file in dict.fromkeys(file.resolve() for file in (*(file for file, _ in named), *given_files)):
         registry.plugin_files[file] = import_file(file)
         registry.add_module(registry.plugin_files[file].module)
@@ -110,13 +107,15 @@ def _execute(file: Path, name: str) -> ModuleType:
     return module
 
 
-def _installed() -> list[ModuleType | type]:
-    plugins = []
+def installed_registry() -> Registry:
+    """The built-ins, and the modules or classes that installed packages offer."""
+    registry = BUILT_IN.copy()
     for entry in sorted(importlib.metadata.entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
         try:
-            plugins.append(entry.load())
+            plugin = entry.load()
         except Exception as error:
             spec = importlib.util.find_spec(entry.module.partition(".")[0])
             what = f"the installed plugin {entry.name!r} failed to import"
             raise SceneError(blame(error, (spec and spec.origin) or entry.module, what)) from error
-    return plugins
+        registry.add(plugin)
+    return registry

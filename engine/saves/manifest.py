@@ -1,0 +1,63 @@
+"""What `world.json` holds in format 1. A change of meaning needs a new format and a migration."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+FORMAT = 1
+APPLICATION = "gravwell"
+MANIFEST = "world.json"
+MAX_ENTITY = 100_000_000
+
+
+class SavedPlugin(BaseModel):
+    path: str
+    """Where it was."""
+    relative: str
+    """From the save's folder or, if `built_in`, from the folder of built-in scenes."""
+    built_in: bool
+    checksum: str
+    provides: list[str]
+    """Names of the saved systems and components that it defines."""
+
+
+class SavedObject(BaseModel):
+    name: str
+    fields: dict[str, Any]
+
+
+class SavedComponents(BaseModel):
+    entities: list[int]
+    fields: list[dict[str, Any]]
+
+
+class Manifest(BaseModel):
+    """Values typed Any are written by `values.Encoder`."""
+
+    application: str
+    format: int
+    version: str
+    units: dict[str, str] | None
+    G: float = Field(ge=0, allow_inf_nan=False)
+    c: float | None = Field(gt=0, allow_inf_nan=False)
+    dt: float = Field(gt=0, allow_inf_nan=False)
+    time: float = Field(allow_inf_nan=False)
+    origin: float = Field(allow_inf_nan=False)
+    ticks: int
+    random: Any
+    columns: dict[str, Any]
+    forces_stale: bool
+    supplied: Any
+    last_entity: int = Field(ge=0, le=MAX_ENTITY)
+    other_entities: list[int]
+    names: dict[str, int]
+    components: dict[str, SavedComponents]
+    systems: list[SavedObject]
+    plugins: list[SavedPlugin]
+    warnings: list[str]
+    warned: list[str]
+    notes: list[str]
+    events: list[SavedObject]
+    info: dict[str, Any]
+    view: dict[str, Any]
+    files: dict[str, Any]
