@@ -1,0 +1,236 @@
+"""Short vectors for numba kernels. Each operator on one is an instruction on all its lanes.
+
+The vectors are LLVM's own, so they compile for any processor; only `rough_rsqrt` names instructions.
+Scalars mix freely with vectors. Loads and stores obey numba's bounds-check switch.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import config, types
+from numba.core import cgutils, codegen
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+Lanes = Any  # a vector, in annotations
+
+FEATURES = (
+    codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+).split(",")
+LANES = 16 if "+avx512f" in FEATURES else 8
+FUSE = ("contract", "nsz")
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Vector({dtype})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), LANES))
+
+
+def primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's `intrinsic`: `typer` returns a signature and a function that emits the code."""
+    return intrinsic(typer)  # type: ignore[no-any-return]
+
+
+def as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vector) -> Any:
+    if isinstance(given, Vector):
+        return value
+    empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
+    first = builder.insert_element(empty, context.cast(builder, value, given, wanted.dtype), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), None))
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments, **options)
+
+
+def _common_vector(*operands: Any) -> Vector | None:
+    vectors = {operand for operand in operands if isinstance(operand, Vector)}
+    return vectors.pop() if len(vectors) == 1 else None
+
+
+def _define_operator(function: Any, emit: Callable[[Any, bool, Any, Any], Any], compares: bool) -> None:
+    @infer_global(function)
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, operands: Any, _keywords: Any) -> Any:
+            vector = _common_vector(*operands)
+            return vector and (Vector(types.boolean) if compares else vector)(*operands)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = _common_vector(*signature.args)
+        assert vector is not None
+        operands = [as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True)]
+        return emit(builder, isinstance(vector.dtype, types.Float), *operands)
+
+    for operands in ((Vector, Vector), (Vector, types.Number), (types.Number, Vector)):
+        lower_builtin(function, *operands)(lower)
+
+
+def _define_arithmetic(name: str, on_floats: str, on_integers: str) -> None:
+    def emit(builder: Any, floats: bool, left: Any, right: Any) -> Any:
+        if floats:
+            return getattr(builder, on_floats)(left, right, flags=FUSE)
+        return getattr(builder, on_integers)(left, right)
+
+    for function in (getattr(operator, name), getattr(operator, "i" + name)):
+        _define_operator(function, emit, compares=False)
+
+
+def _define_comparison(function: Any, symbol: str) -> None:
+    def emit(builder: Any, floats: bool, left: Any, right: Any) -> Any:
+        return (builder.fcmp_ordered if floats else builder.icmp_signed)(symbol, left, right)
+
+    _define_operator(function, emit, compares=True)
+
+
+_define_arithmetic("add", "fadd", "add")
+_define_arithmetic("sub", "fsub", "sub")
+_define_arithmetic("mul", "fmul", "mul")
+_define_arithmetic("truediv", "fdiv", "sdiv")
+_define_comparison(operator.lt, "<")
+_define_comparison(operator.gt, ">")
+_define_comparison(operator.eq, "==")
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: int) -> Any:
+    """Of `table[row, column]`, given as a call's first three arguments, with room for `lanes` values."""
+    table = context.make_array(signature.args[0])(context, builder, values[0])
+    row, column = (context.cast(builder, values[k], signature.args[k], types.intp) for k in (1, 2))
+    if config.BOUNDSCHECK:
+        rows, columns = cgutils.unpack_tuple(builder, table.shape)
+        last = builder.add(column, column.type(lanes - 1))
+        for index, size in ((row, rows), (column, columns), (last, columns)):
+            cgutils.do_boundscheck(context, builder, index, size)
+    return cgutils.get_item_pointer(context, builder, signature.args[0], table, [row, column])
+
+
+@primitive
+def load(_typing: Any, table: Any, row: Any, column: Any) -> Any:
+    """`table[row, column : column + LANES]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values, LANES)
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
+
+    return Vector(table.dtype)(table, row, column), emit
+
+
+@primitive
+def store(_typing: Any, table: Any, row: Any, column: Any, vector: Any) -> Any:
+    """`table[row, column : column + LANES] = vector`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values, LANES)
+        lanes = as_vector(context, builder, values[3], vector, Vector(table.dtype))
+        builder.store(lanes, builder.bitcast(address, lanes.type.as_pointer()), align=4)
+
+    return types.void(table, row, column, vector), emit
+
+
+@primitive
+def gather(_typing: Any, table: Any, row: Any, columns: Any) -> Any:
+    """`table[row, columns]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = ir.Constant(context.get_value_type(signature.return_type), ir.Undefined)
+        one_lane = types.void(table, row, columns.dtype)
+        for lane in map(cgutils.int32_t, range(LANES)):
+            column = builder.extract_element(values[2], lane)
+            address = _address(context, builder, one_lane, (*values[:2], column), 1)
+            result = builder.insert_element(result, builder.load(address), lane)
+        return result
+
+    return Vector(table.dtype)(table, row, columns), emit
+
+
+@primitive
+def splat(_typing: Any, value: Any) -> Any:
+    """A vector with one value in every lane."""
+    vector = Vector(value)
+    return vector(value), lambda context, builder, _, values: as_vector(context, builder, values[0], value, vector)
+
+
+@primitive
+def single(_typing: Any, vector: Any) -> Any:
+    """Round float64 lanes to float32."""
+    result = ir.VectorType(ir.FloatType(), LANES)
+    return Vector(types.float32)(vector), lambda _, builder, __, values: builder.fptrunc(values[0], result)
+
+
+@primitive
+def double(_typing: Any, vector: Any) -> Any:
+    """Widen float32 lanes to float64."""
+    result = ir.VectorType(ir.DoubleType(), LANES)
+    return Vector(types.float64)(vector), lambda _, builder, __, values: builder.fpext(values[0], result)
+
+
+@primitive
+def where(_typing: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+    vector = _common_vector(chosen, otherwise)
+    assert vector is not None
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        left = as_vector(context, builder, values[1], chosen, vector)
+        return builder.select(values[0], left, as_vector(context, builder, values[2], otherwise, vector))
+
+    return vector(condition, chosen, otherwise), emit
+
+
+@primitive
+def bits(_typing: Any, condition: Any) -> Any:
+    """A comparison's lanes as the bits of an integer, the first lane lowest."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(condition), emit
+
+
+def _lanewise(name: str) -> Callable[..., Any]:
+    def typer(_typing: Any, vector: Any) -> Any:
+        full_name = f"{name}.v{LANES}f{vector.dtype.bitwidth}"
+        return vector(vector), lambda _, builder, __, values: _call(builder, full_name, values[0].type, *values)
+
+    return primitive(typer)
+
+
+sqrt = _lanewise("llvm.sqrt")
+magnitude = _lanewise("llvm.fabs")
+
+
+@primitive
+def total(_typing: Any, vector: Any) -> Any:
+    """The sum of the lanes."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        name, scalar = f"llvm.vector.reduce.fadd.v{LANES}f{vector.dtype.bitwidth}", values[0].type.element
+        return _call(builder, name, scalar, scalar(-0.0), values[0], fastmath=("reassoc", "nsz"))
+
+    return vector.dtype(vector), emit
+
+
+@primitive
+def rough_rsqrt(_typing: Any, vector: Any) -> Any:
+    """1 / sqrt of float32 lanes, to 11 bits or better."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        (square,) = values
+        if "+avx512f" in FEATURES:
+            unmasked = ir.Constant(square.type, None), ir.IntType(16)(-1)
+            return _call(builder, "llvm.x86.avx512.rsqrt14.ps.512", square.type, square, *unmasked)
+        if "+avx" in FEATURES:
+            return _call(builder, "llvm.x86.avx.rsqrt.ps.256", square.type, square)
+        root = _call(builder, f"llvm.sqrt.v{LANES}f32", square.type, square)
+        return builder.fdiv(ir.Constant(square.type, [1.0] * LANES), root)
+
+    return vector(vector), emit

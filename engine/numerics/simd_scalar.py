@@ -1,0 +1,37 @@
+"""Single instructions that numba does not expose."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from gravwell.engine.numerics.simd import primitive
+
+
+@primitive
+def count_bits(_typing: Any, value: Any) -> Any:
+    """How many bits of an integer are set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@primitive
+def highest_bit(_typing: Any, value: Any) -> Any:
+    """The place of the highest bit that is set; -1 for zero."""
+
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.sub(values[0].type(63), builder.ctlz(values[0], cgutils.false_bit))
+
+    return types.int64(types.int64), emit
+
+
+@primitive
+def claim(_typing: Any, taken: Any, index: Any) -> Any:
+    """Set `taken[index]` atomically. True for the one thread that found it zero."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        array = context.make_array(taken)(context, builder, values[0])
+        address = cgutils.get_item_pointer(context, builder, taken, array, [values[1]], boundscheck=context.enable_boundscheck)
+        one = context.get_constant(taken.dtype, 1)
+        return builder.icmp_unsigned("!=", builder.atomic_rmw("xchg", address, one, "monotonic"), one)
+
+    return types.boolean(taken, types.intp), emit

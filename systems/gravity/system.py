@@ -1,0 +1,126 @@
+"""GravitySystem: chooses a solver, runs it, and explains a result that is not finite."""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field, PrivateAttr
+
+from gravwell.engine.ecs.protocols import GravitySolver
+from gravwell.engine.ecs.system import ForceKernel
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.systems.gravity.cubes import octree_cubes
+from gravwell.systems.gravity.direct import add_direct, direct_accelerations, direct_field
+from gravwell.systems.gravity.scratch import Scratch
+from gravwell.systems.gravity.tree import TreeSolver
+from gravwell.systems.gravity.walk import walk_cells
+
+# `auto` sums directly up to this many massive bodies, or this many pairs.
+FEW_MASSIVE = 256
+FEW_PAIRS = 2_000**2
+FINEST_ACCURACY = 1e-5  # that float32 arithmetic can be relied on for
+POTENTIAL_ACCURACY = 3e-3  # a force error at which the potential energy is good to about 1e-4
+
+
+class GravitySystem(GravitySolver):
+    """Every massive body attracts every other body."""
+
+    method: Literal["auto", "direct", "tree"] = "auto"
+    """`direct` sums every pair; `tree` approximates distant bodies; `auto` takes the tree above 2,000 bodies."""
+    device: Literal["cpu", "gpu"] = "cpu"
+    """`gpu` needs OpenGL 4.3."""
+    accuracy: Annotated[float, Field(gt=0, le=1)] = 1e-2
+    """The tree's bound on the 99th percentile of relative force error."""
+    theta: Annotated[float, Field(ge=0, le=2)] | None = None
+    """The classic opening angle, a cell's size over its distance. When given, it replaces `accuracy`."""
+
+    _scratch: Scratch = PrivateAttr(default_factory=Scratch)
+
+    def process(self, world: World) -> None:
+        columns = world.columns
+        acceleration = self._accelerations(columns.position, columns.mass, world.G)
+        if not math.isfinite(acceleration.sum()):
+            raise SimulationError(_explain_infinity(world, acceleration))
+        columns.acceleration += acceleration
+
+    def check_world(self, world: World) -> None:
+        if self.device == "gpu":
+            from gravwell.systems.gravity.gpu import shared_device
+
+            try:
+                shared_device()
+            except SimulationError as error:
+                raise SceneError(f"gravity with `device: gpu`: {error} Use `device: cpu` instead.") from None
+
+    def describe_choice(self, world: World) -> str:
+        method = "tree" if self._uses_tree(world.columns.mass) else "direct"
+        if self.device == "cpu":
+            return method
+        return f"{method} on the GPU" if self._uses_gpu() else "direct on the CPU, to meet the accuracy"
+
+    def is_exact(self, world: World) -> bool:
+        return not (self._uses_gpu() or self._uses_tree(world.columns.mass))
+
+    def numba_kernel(self, world: World) -> tuple[ForceKernel, ArrayLike] | None:
+        return (add_direct, [world.G, self.softening]) if self.is_exact(world) else None
+
+    def potentials(self, position: Floats, mass: Floats, G: float) -> Floats:
+        if self._uses_tree(mass) or (self._uses_gpu() and _is_large(mass)):
+            accuracy = min(self.accuracy, POTENTIAL_ACCURACY) if self.theta is None else POTENTIAL_ACCURACY
+            solver = TreeSolver(self.softening, accuracy, None, self._scratch, walk_cells)
+            return solver.solve(position, mass, G)[1].copy()
+        return np.asarray(direct_field(position, G * mass, np.arange(len(mass)), self.softening)[3])
+
+    def cells(self, position: Floats, mass: Floats) -> Floats:
+        return octree_cubes(position, mass, self._scratch)
+
+    def _accelerations(self, position: Floats, mass: Floats, G: float) -> Floats:
+        walk, direct = walk_cells, direct_accelerations
+        if self._uses_gpu():
+            from gravwell.systems.gravity.gpu import shared_device
+
+            walk, direct = shared_device().walk, shared_device().direct_accelerations
+        if not self._uses_tree(mass):
+            return direct(position, mass, G, self.softening)
+        solver = TreeSolver(self.softening, self.accuracy, self.theta, self._scratch, walk)
+        return solver.solve(position, mass, G)[0]
+
+    def _needs_float64(self) -> bool:
+        return self.theta is None and self.accuracy < FINEST_ACCURACY
+
+    def _uses_gpu(self) -> bool:
+        return self.device == "gpu" and not self._needs_float64()
+
+    def _uses_tree(self, mass: Floats) -> bool:
+        if self.method == "direct" or self._needs_float64():
+            return False
+        return _is_large(mass) if self.method == "auto" else bool(mass.any())
+
+
+def _is_large(mass: Floats) -> bool:
+    massive = int(np.count_nonzero(mass))
+    return massive > FEW_MASSIVE and massive * len(mass) > FEW_PAIRS
+
+
+def _explain_infinity(world: World, acceleration: Floats) -> str:
+    columns, when = world.columns, f"at t = {world.describe_time()}"
+
+    def label(row: int) -> str:
+        return world[int(columns.entity[row])].label
+
+    lost = ~np.isfinite(columns.position).all(axis=1)
+    if lost.any():
+        return f"the position of {label(int(lost.argmax()))} is no longer finite {when}; use a smaller dt"
+    row = int((~np.isfinite(acceleration).all(axis=1)).argmax())
+    together = np.flatnonzero((columns.position == columns.position[row]).all(axis=1))
+    if len(together) < 2:
+        return f"the pull on {label(row)} is too large to compute {when}; give gravity a `softening`, or change the units"
+    first, second = sorted(together[np.argsort(-columns.mass[together], kind="stable")[:2]].tolist())
+    more = f" (with {len(together) - 2} more)" if len(together) > 2 else ""
+    return (
+        f"{label(first)} and {label(second)} are at the same place{more} {when}, where gravity is infinite; "
+        "move one of them, or give gravity a `softening`"
+    )
