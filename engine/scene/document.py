@@ -69,9 +69,7 @@ def read_document(path: Path) -> Node:
     except OSError as error:
         raise SceneError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > MAX_SCENE_BYTES:
-        raise SceneError(
-            f"{path}: a scene may be {MAX_SCENE_BYTES // 2**20} MB at most: put many bodies in a table"
-        )
+        raise SceneError(f"{path}: a scene may be {MAX_SCENE_BYTES // 2**20} MB at most: put many bodies in a table")
     if path.suffix.lower() == ".json":  # JSON spells emoji as surrogate pairs, which libyaml refuses
         data = _SURROGATE_PAIR.sub(_join_surrogates, data)
     return _Reader(data, str(path), numbered=True).read()

@@ -84,9 +84,7 @@ def state_from_orbit(orbit: Orbit, mu: float) -> tuple[Floats, Floats]:
     """Position and velocity relative to the primary. A radial orbit has no inverse."""
     if orbit.q == 0:
         raise SceneError("a radial orbit has no periapsis distance: give a position and a velocity")
-    return state_from_elements(
-        mu, orbit.q, orbit.e, orbit.i, orbit.node, orbit.arg_periapsis, orbit.true_anomaly
-    )
+    return state_from_elements(mu, orbit.q, orbit.e, orbit.i, orbit.node, orbit.arg_periapsis, orbit.true_anomaly)
 
 
 def state_from_elements(
@@ -102,7 +100,7 @@ def state_from_elements(
     gm, periapsis, eccentricity, tilt, ascending, argument, true = np.broadcast_arrays(
         mu, q, e, i, node, arg_periapsis, true_anomaly
     )
-    outward, forward = _plane_axes(tilt, ascending, argument + true)
+    outward, forward = plane_axes(tilt, ascending, argument + true)
     cos_true, sin_true = _cos_sin(true)
     semi_latus = periapsis * (1 + eccentricity)
     closeness = (1 + eccentricity * cos_true)[..., None]  # semi-latus rectum over distance
@@ -136,9 +134,7 @@ def dominant_primary(row: int, positions: Floats, velocities: Floats, masses: Fl
         return None
     mass, distance = masses[rows], distance[rows]
     speed_squared = np.square(velocities[rows] - velocities[row]).sum(axis=1)
-    holds = (speed_squared * distance < 2 * G * (mass + masses[row])) | (
-        mass > _PEER_MASS_RATIO * masses[row]
-    )
+    holds = (speed_squared * distance < 2 * G * (mass + masses[row])) | (mass > _PEER_MASS_RATIO * masses[row])
     tide = mass / distance**3
     return int(rows[np.argmax(tide * holds if holds.any() else tide)])
 
@@ -176,7 +172,7 @@ def _solve_kepler(mean: Floats, e: Floats) -> Floats:
     return np.asarray(anomaly)
 
 
-def _plane_axes(i: Floats, node: Floats, latitude: Floats) -> tuple[Floats, Floats]:
+def plane_axes(i: Floats, node: Floats, latitude: Floats) -> tuple[Floats, Floats]:
     """Unit vectors away from the primary and along the motion, at this angle from the ascending node."""
     (cos_i, sin_i), (cos_node, sin_node) = _cos_sin(i), _cos_sin(node)
     cos_u, sin_u = (part[..., None] for part in _cos_sin(latitude))

@@ -6,10 +6,16 @@ from pathlib import Path
 from typing import TextIO
 
 from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.limits import MAX_BODIES
 
 _BLOCK = 2**20
 _HEADING_LINES = 100
+
+
+def folder_of(node: Node) -> Path:
+    """What a path in this node is relative to: its scene's folder, or for `--set` the current one."""
+    return Path(node.source).parent if node.line else Path()
 
 
 def require_file(path: Path, where: str) -> Path:
@@ -22,9 +28,7 @@ def require_file(path: Path, where: str) -> Path:
         others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
     except (OSError, ValueError) as error:
         raise SceneError(f"{where}: cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    raise SceneError(
-        f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else "")
-    )
+    raise SceneError(f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else ""))
 
 
 @contextmanager

@@ -18,9 +18,7 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _LABELLED = re.compile(rf"\b([A-Za-z]{{1,3}})\s*=\s*({_NUMBER})")
 _DATE = re.compile(r"\s*(-?\d+\.\d+)\s*[=,]")
 # Not `GM 1-sigma`, nor `Keplerian GM`, which belongs to the orbit.
-_GM = re.compile(
-    rf"(?<!Keplerian )\bGM(?: ?\(planet\))?(?:,? *\(?(?:10\^(\d+) *)?km\^3[ /]s\^-?2\)?)? *= *({_NUMBER})"
-)
+_GM = re.compile(rf"(?<!Keplerian )\bGM(?: ?\(planet\))?(?:,? *\(?(?:10\^(\d+) *)?km\^3[ /]s\^-?2\)?)? *= *({_NUMBER})")
 _RADII = [
     re.compile(rf"{label} *= *({_NUMBER})(?:\(10\^(\d)\))?(?![\d.]| *x)", re.IGNORECASE)
     for label in (r"mean radius,? *\(?km\)?", r"\bRAD", r"(?<![a-z.] )radius(?: \(IAU\))?,? *\(?km\)?")
@@ -149,9 +147,7 @@ class _Report:
             if match := re.match(rf"\s*{label}\s*:([^{{]*)", line):
                 return number, match[1].strip()
         if default is None:
-            raise self._error(
-                self.start, f"no {label!r} line comes before this: keep the file's whole header"
-            )
+            raise self._error(self.start, f"no {label!r} line comes before this: keep the file's whole header")
         return self.start, default
 
     def _error(self, line: int, message: str) -> SceneError:

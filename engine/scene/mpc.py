@@ -45,9 +45,7 @@ def read_mpc(path: Path, select: Sequence[str] | None) -> Ephemeris:
     if not rows:
         raise SceneError(f"{path}:1:1: no orbits in this file: expected lines of MPCORB.DAT or CometEls.txt")
     date, q, e, i, node, arg_periapsis, mean_anomaly = np.array(rows).T
-    state = state_from_elements(
-        GM_SUN, q * KM_PER_AU, e, i, node, arg_periapsis, true_from_mean(mean_anomaly, e)
-    )
+    state = state_from_elements(GM_SUN, q * KM_PER_AU, e, i, node, arg_periapsis, true_from_mean(mean_anomaly, e))
     return Ephemeris(path, SUN, names, lines, date, *state, gm=0.0)
 
 
@@ -80,9 +78,7 @@ def _selected(records: list[tuple[int, str]], select: Sequence[str], path: Path)
             others = (name for _, line in records[:20_000] for name in _designations(line)[:2])
             raise LookupError(f"{path} has no {word!r}: {suggest(word, others)}")
         if len(found) > 1:
-            raise LookupError(
-                f"{word!r} fits {len(found)} rows of {path}: choose from {', '.join(found[:8])}"
-            )
+            raise LookupError(f"{word!r} fits {len(found)} rows of {path}: choose from {', '.join(found[:8])}")
     return sorted({found[0] for found in matches.values()})
 
 

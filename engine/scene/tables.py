@@ -92,9 +92,7 @@ class _TableReader:
             if "time" in self.headings:
                 times.update(cells[self.headings.index("time")])
         if len(times) > 1:
-            raise self._error(
-                header_line, self.headings.index("time"), "the rows are at several times: keep one"
-            )
+            raise self._error(header_line, self.headings.index("time"), "the rows are at several times: keep one")
         self.table.numbers = {name: np.concatenate([[], *arrays]) for name, arrays in parts.items()}
         if not self.table.lines:
             self.table.notes.append(f"{self.path} has a header but no bodies")
@@ -127,9 +125,7 @@ class _TableReader:
             elif name != "name" and name not in _OWN_OUTPUT:
                 unused = [column for column in BODY_COLUMNS if column not in self.headings]
                 advice = f": {suggest(name, unused)}" if unused else ""
-                self.table.notes.append(
-                    str(self._error(number, index, f"column {cell!r} is ignored{advice}"))
-                )
+                self.table.notes.append(str(self._error(number, index, f"column {cell!r} is ignored{advice}")))
         return number
 
     def _missing_message(self, missing: list[str], cells: list[str]) -> str:
@@ -137,9 +133,7 @@ class _TableReader:
         if not cells:
             return f"no header row was found: start the table with one such as {example}"
         positions = "x" in missing or "y" in missing
-        remedy = (
-            " Without positions, list the bodies in the scene, each with an `orbit`." if positions else ""
-        )
+        remedy = " Without positions, list the bodies in the scene, each with an `orbit`." if positions else ""
         return (
             f"the table has no {' or '.join(missing)} column. It has {', '.join(cells[:8])}"
             f"{', ...' * (len(cells) > 8)}; a full header is {example}.{remedy}"
@@ -159,12 +153,8 @@ class _TableReader:
                     if _is_blank_or_comment(row, x, self.headings[0] == "name"):
                         continue
                     if len(row) < needed or any(cell.strip() for cell in row[width:]):
-                        hint = ": quote a cell that holds a comma" * (
-                            len(row) > width and self.delimiter == ","
-                        )
-                        raise self._error(
-                            line, 0, f"this row has {len(row)} cells and the header {width}{hint}"
-                        )
+                        hint = ": quote a cell that holds a comma" * (len(row) > width and self.delimiter == ",")
+                        raise self._error(line, 0, f"this row has {len(row)} cells and the header {width}{hint}")
                     row = (row + [""] * width)[:width]
                 self.table.lines.append(line)
                 yield row
@@ -206,9 +196,7 @@ class _TableReader:
         signed = column.name not in ("mass", "radius")
         for row in np.flatnonzero(~np.isfinite(numbers) | ((numbers < 0) & (not signed)))[:1]:
             wanted = "a finite number" + ("" if signed else ", 0 or more")
-            raise self._error(
-                lines[row], column.index, f"{column.name}: expected {wanted}, not {cells[row]!r}"
-            )
+            raise self._error(lines[row], column.index, f"{column.name}: expected {wanted}, not {cells[row]!r}")
         return numbers
 
     def _number(self, column: _Column, cell: str, line: int) -> float:

@@ -87,9 +87,7 @@ class Units:
 
     def __post_init__(self) -> None:
         for unit, dimension in ((self.length, LENGTH), (self.time, TIME), (self.mass, MASS)):
-            if not re.fullmatch(r"[^\W\d]+", unit):
-                raise SceneError(f"expected the name of a unit, such as {_example(dimension)}, not {unit!r}")
-            _size_in_si(unit, dimension)
+            check_unit_name(unit, dimension)
 
     @functools.cached_property
     def G(self) -> float:
@@ -137,6 +135,13 @@ def quantity(value: float | str, dimension: Dimension, units: Units | None) -> f
         return float(number) if size == 1 and math.isfinite(number) else float(Fraction(number) * size)
     except (OverflowError, ValueError):
         raise SceneError(f"expected a finite number, not {value}") from None
+
+
+def check_unit_name(name: str, dimension: Dimension) -> str:
+    if not re.fullmatch(r"[^\W\d]+", name):
+        raise SceneError(f"expected the name of a unit, such as {_example(dimension)}, not {name!r}")
+    _size_in_si(name, dimension)
+    return name
 
 
 def unit_size(unit: str, dimension: Dimension, units: Units | None) -> float:

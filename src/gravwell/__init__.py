@@ -18,10 +18,12 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.opening import load
 from gravwell.engine.registry import BUILT_IN as _BUILT_IN
-from gravwell.engine.scene.generator import Generator
+from gravwell.engine.scene import generators as _generators
+from gravwell.engine.scene.generator import Bodies, Generator
 
 __all__ = [
     "Absorption",
+    "Bodies",
     "Body",
     "BodyName",
     "Collision",
@@ -44,5 +46,5 @@ __all__ = [
     "state",
 ]
 
-for _module in (components, systems):
+for _module in (components, systems, _generators):
     _BUILT_IN.add_module(_module)

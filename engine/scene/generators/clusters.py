@@ -1,0 +1,57 @@
+"""Round crowds: a star cluster in equilibrium, and a uniform cloud."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+from pydantic import Field
+
+from gravwell.components.dimensions import LENGTH, RATE
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.generator import Bodies
+from gravwell.engine.scene.generators.crowd import Crowd, Distances, directions, mean_by_mass, power_law
+
+if TYPE_CHECKING:
+    from gravwell.engine.ecs.world import World
+
+_PLUMMER_MASS_KEPT = 0.999  # the rest lies beyond 39 scale radii
+# A flat cluster is the sphere's shadow. Twice its kinetic energy would be 1/3, and its potential energy is
+# 3 pi^2 / 64, in units of G M^2 / scale: this factor makes them equal.
+_FLAT_HEATING = 9 * np.pi**2 / 64
+
+
+class Plummer(Crowd):
+    """A star cluster in equilibrium: Plummer's sphere, with isotropic velocities."""
+
+    scale: Annotated[float, Field(gt=0), LENGTH] = 1.0
+    """The core's radius. Half of the mass lies within 1.3 times this."""
+    distance: Distances | None = None
+    """Keeps only this range of distances from the centre, which upsets the equilibrium if it cuts much."""
+
+    def _arrange(self, masses: Floats, world: "World") -> Bodies:
+        rng, count = world.rng, self.count
+        power = 1.0 if self.flat else 1.5  # the share of mass inside r is (r^2 / (r^2 + scale^2))^power
+        shares = [(r**2 / (r**2 + self.scale**2)) ** power for r in self.distance or ()]
+        inside = rng.uniform(*shares or (0, _PLUMMER_MASS_KEPT), count).clip(0, 1 - 1e-15) ** (1 / power)
+        radius = self.scale * np.sqrt(inside / (1 - inside))
+        escape_squared = 2 * world.G * masses.sum() / np.hypot(radius, self.scale)
+        # f(E) ~ (-E)^3.5 makes (v / escape speed)^2 a beta variate.
+        speed = np.sqrt(escape_squared * rng.beta(1.5, 4.5, count) * (_FLAT_HEATING if self.flat else 1))
+        position = radius[:, None] * directions(rng, count, self.flat)
+        velocity = speed[:, None] * directions(rng, count, self.flat)
+        if self.distance is None:
+            position -= mean_by_mass(position, masses)
+        return Bodies(mass=masses, position=position, velocity=velocity - mean_by_mass(velocity, masses))
+
+
+class Cloud(Crowd):
+    """Bodies spread evenly through a ball or a shell, at rest but for `random_speed` and `spin`."""
+
+    distance: Distances = (0.0, 1.0)
+    """From the centre. One number makes a thin shell."""
+    spin: Annotated[float, RATE] = 0.0
+    """Turns the cloud about z like a solid, in radians per unit of time."""
+
+    def _arrange(self, masses: Floats, world: "World") -> Bodies:
+        radius = power_law(world.rng, self.distance, 2 if self.flat else 3, self.count)
+        position = radius[:, None] * directions(world.rng, self.count, self.flat)
+        return Bodies(mass=masses, position=position, velocity=np.cross([0, 0, self.spin], position))

@@ -1,0 +1,128 @@
+"""From a scene file to a World that is ready to run."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gravwell.components.fields import Mark
+from gravwell.engine.ecs.info import SceneInfo
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import suggest
+from gravwell.engine.gfx.view import CENTER_OF_MASS, View
+from gravwell.engine.plugins.loading import Plugin, build_registry
+from gravwell.engine.plugins.trust import Trust
+from gravwell.engine.scene.catalog import find_scene
+from gravwell.engine.scene.document import Node
+from gravwell.engine.scene.entries import read_entry
+from gravwell.engine.scene.files import folder_of, require_file
+from gravwell.engine.scene.limits import MAX_SCENE_BYTES
+from gravwell.engine.scene.population import populate
+from gravwell.engine.scene.source import Source, read_source
+from gravwell.engine.scene.spec import Settings, UnitNames
+from gravwell.engine.scene.system_list import add_systems, check_systems, warn_of_idle_components
+from gravwell.engine.scene.timestep import default_dt
+from gravwell.engine.scene.units import Units
+from gravwell.engine.scene.validation import Validator, sequence
+
+
+def load_scene(
+    scene: str, *, trust: Trust = False, plugins: Iterable[Plugin] = (), overrides: Sequence[str] = ()
+) -> World:
+    """`scene` is a file or a built-in name. No plugin runs before the scene's settings have been checked."""
+    source = read_source(find_scene(scene), overrides)
+    validator = Validator(_units(source))
+    settings = validator.build(Settings, source.root.holding(source.settings))
+    world = _empty_world(source, settings, validator.units)
+
+    named = [(folder_of(node) / node.as_text(), node.where) for node in source.plugins]
+    world.registry = build_registry(plugins, named, trust)
+    for warning in world.registry.warnings:
+        world.warn(warning)
+
+    places = add_systems(world, source.systems, validator)
+    entries = [read_entry(node, world, validator) for node in source.bodies]
+    _read_files(world, validator.mentions[Mark.FILE])
+    populate(world, entries, _epochs(source, settings, validator), validator.mentions[Mark.BODY])
+    _check_camera(world, source.settings.get("camera"))
+    if settings.recenter:
+        _recenter(world)
+    if settings.dt is None:
+        softening = world.schedule.gravity.softening if world.schedule.gravity else 0.0
+        G = world.G if world.schedule.gravity else 0.0
+        world.dt = default_dt(world.positions, world.velocities, world.masses, G, softening)
+    check_systems(world, places, source.root)
+    warn_of_idle_components(world, entries)
+    return world
+
+
+def _units(source: Source) -> Units | None:
+    units = _read_units(source.settings.get("units"))
+    for before, after in source.unit_changes:
+        if _read_units(before) != _read_units(after):
+            raise after.error(
+                "units: the scene that this one extends has other units, which would change what its numbers "
+                "mean: leave this out, and write quantities with their own unit, as in `30 km/s`"
+            )
+    for key in ("G", "c"):
+        if units and (node := source.settings.get(key)) and node.value is not None:
+            raise node.error(f"`units` fixes G and c: leave out `{key}`, or leave out `units`")
+    return units
+
+
+def _read_units(node: Node | None) -> Units | None:
+    if node is None or node.value is None:
+        return None
+    return Units(**Validator().build(UnitNames, node).model_dump())
+
+
+def _empty_world(source: Source, settings: Settings, units: Units | None) -> World:
+    world = World(settings.dt or 1.0, G=None if units else settings.G, c=settings.c, units=units, seed=settings.seed)
+    world.info = SceneInfo(
+        name=settings.name or source.files[0].stem,
+        description=settings.description,
+        duration=settings.duration,
+        epoch=settings.epoch,
+    )
+    world.view = View(camera=settings.camera, visuals=settings.visuals)
+    world.sources = source.files.copy()
+    return world
+
+
+def _epochs(source: Source, settings: Settings, validator: Validator) -> list[float | None]:
+    """For each entry. Bodies from a scene without an epoch take the first that follows."""
+    epochs, epoch, last = [], settings.epoch, None
+    for node in reversed(source.epochs):
+        if node and node is not last:
+            epoch, last = validator.build(Settings, source.root.holding({"epoch": node})).epoch, node
+        epochs.append(epoch)
+    return epochs[::-1]
+
+
+def _read_files(world: World, nodes: list[Node]) -> None:
+    for node in nodes:
+        if (name := node.as_text()) not in world.files:
+            path = require_file(folder_of(node) / name, node.where)
+            if path.stat().st_size > MAX_SCENE_BYTES:
+                raise node.error(f"{path} is larger than the limit of {MAX_SCENE_BYTES // 2**20} MB")
+            try:
+                world.files[name] = path.read_bytes()
+            except OSError as error:
+                raise node.error(f"cannot read {path}: {error.strerror}") from None
+            world.sources.append(path)
+
+
+def _check_camera(world: World, camera: Node | None) -> None:
+    keys = (camera and camera.value) or {}
+    for node in (*sequence(keys.get("follow")), *sequence(keys.get("frame"))):
+        name = node.as_text()
+        is_id = name.startswith("#") and name[1:].isdecimal() and len(name) < 18 and int(name[1:]) in world
+        if not (is_id or name in world or name == CENTER_OF_MASS):
+            names = [CENTER_OF_MASS, *filter(None, world.names)]
+            raise node.error(f"there is no body named {name!r}: {suggest(name, names)}")
+
+
+def _recenter(world: World) -> None:
+    masses = world.masses
+    if masses.any():
+        world.positions = world.positions - np.average(world.positions, axis=0, weights=masses)
+        world.velocities = world.velocities - np.average(world.velocities, axis=0, weights=masses)

@@ -1,0 +1,185 @@
+"""A scene's text with `extends` and `--set` worked in, before any of it is validated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.catalog import find_scene
+from gravwell.engine.scene.document import Node, read_document, read_value
+from gravwell.engine.scene.files import folder_of
+from gravwell.engine.scene.limits import MAX_DEPTH
+from gravwell.engine.scene.spec import FORMAT, STRUCTURE, Settings
+from gravwell.engine.scene.validation import check_keys, mapping, sequence, shown
+
+_KEYS = (*STRUCTURE, *Settings.model_fields)
+
+
+@dataclass
+class Source:
+    root: Node
+    files: list[Path] = field(default_factory=list)
+    settings: dict[str, Node] = field(default_factory=dict)
+    plugins: list[Node] = field(default_factory=list)
+    systems: dict[str, Node] = field(default_factory=dict)
+    """Parameters by id or name. Each node's key is its system's name."""
+    bodies: list[Node] = field(default_factory=list)
+    epochs: list[Node | None] = field(default_factory=list)
+    """For each entry of `bodies`, the epoch of the file that it is written in."""
+    unit_changes: list[tuple[Node | None, Node]] = field(default_factory=list)
+    """The `units` of an extended scene, and those that replace them."""
+
+
+def read_source(path: Path, overrides: Sequence[str] = ()) -> Source:
+    source = _read(path, ())
+    for override in overrides:
+        _override(source, override)
+    return source
+
+
+def _read(path: Path, heirs: tuple[Path, ...]) -> Source:
+    root = read_document(path)
+    if not isinstance(root.value, dict):
+        raise root.error(f"a scene has keys such as `bodies`, but this file holds {shown(root)}")
+    keys = {key: node for key, node in root.value.items() if key != "$schema"}
+    if (version := keys.get("format")) and isinstance(version.value, int | float) and version.value > FORMAT:
+        raise version.error(f"this scene is in format {version.value}, and this gravwell reads {FORMAT}: upgrade it")
+    check_keys(keys, _KEYS)
+    if "extends" in keys:
+        source = _read(_base_path(keys["extends"], (*heirs, path.resolve())), (*heirs, path.resolve()))
+        if "units" in keys and source.bodies:
+            source.unit_changes.append((source.settings.pop("units", None), keys["units"]))
+    elif "bodies" in keys:
+        source = Source(root)
+    else:
+        raise root.error("`bodies` is missing: for an empty scene, write `bodies: []`")
+
+    source.root = root
+    source.files.insert(0, path)
+    source.plugins += sequence(keys.get("plugins"))
+    for key in (key for key in keys if key not in STRUCTURE):
+        source.settings[key] = _merged(source.settings.get(key), keys[key])
+    for key, parameters in _systems(keys.get("systems")).items():
+        source.systems[key] = _merged(source.systems.get(key), parameters)
+    bodies = _bodies(keys.get("bodies"))
+    source.bodies += bodies
+    source.epochs += [source.settings.get("epoch")] * len(bodies)
+    return source
+
+
+def _base_path(node: Node, heirs: tuple[Path, ...]) -> Path:
+    name = node.as_text()
+    path = find_scene(name, folder_of(node), node.where)
+    if path.resolve() in heirs:
+        raise node.error(f"extends: {name!r} leads back to this scene")
+    if len(heirs) >= MAX_DEPTH:
+        raise node.error(f"extends: more than {MAX_DEPTH} scenes extend each other")
+    return path
+
+
+def _merged(old: Node | None, new: Node) -> Node:
+    if old and isinstance(old.value, dict) and isinstance(new.value, dict):
+        return new.holding(old.value | new.value)
+    return new
+
+
+def _bodies(node: Node | None) -> list[Node]:
+    if node and node.value is not None and not isinstance(node.value, list):
+        raise node.error("bodies: expected a list, with `- ` before each body, as in `- {name: Sun, mass: 1}`")
+    return sequence(node)
+
+
+def _systems(node: Node | None) -> dict[str, Node]:
+    listed = node.value.values() if node and isinstance(node.value, dict) else map(_system, sequence(node))
+    systems: dict[str, Node] = {}
+    for parameters in map(_parameters, listed):
+        name = parameters.key or parameters
+        key = parameters.value.get("id", name).as_text()
+        if key in systems:
+            first = systems[key].key or systems[key]
+            raise name.error(f"{key!r} is also listed on line {first.line}: to have two, give each an `id`")
+        systems[key] = parameters
+    return systems
+
+
+def _system(item: Node) -> Node:
+    """The value of `NAME: value`, or nothing under a bare name."""
+    if not isinstance(item.value, dict):
+        return replace(item, value=None, text=None, key=item.holding(item.as_text()))
+    if not item.value:
+        raise item.error("expected the name of a system")
+    (name, value), *strays = item.value.items()
+    if strays:
+        inside = ", ".join(f"{key}: {node.text or node.plain()}" for key, node in strays)
+        raise (strays[0][1].key or item).error(
+            f"{strays[0][0]!r} is level with {name!r}: indent a system's parameters further than its name, "
+            f"or write `- {name}: {{{inside}}}`"
+        )
+    return replace(value)
+
+
+def _parameters(node: Node) -> Node:
+    """Listing a system switches it on, unless it says `false`."""
+    enabled = Node(node.value is not False, node.source, node.line, node.column)
+    given = {} if isinstance(node.value, bool) else mapping(node, "parameter")
+    return node.holding({"enabled": enabled} | given)
+
+
+def _override(source: Source, override: str) -> None:
+    where = f"--set {override[:200]}"
+    path, equals, text = override.partition("=")
+    key, *steps = path.strip().split(".")
+    if not (equals and key and all(steps)) or len(steps) > MAX_DEPTH:
+        raise SceneError(f"{where}: expected KEY=VALUE, as in dt=0.01 or bodies.Earth.mass=2")
+    value = read_value(text, where)
+    if key in Settings.model_fields:
+        source.settings = _with(source.root.holding(source.settings), [key, *steps], value).value
+    elif key == "bodies" and steps:
+        index, steps = _find_entry(source.bodies, steps, value)
+        source.bodies[index] = _with(source.bodies[index], steps, value)
+    elif key == "systems" and steps:
+        name, *steps = steps
+        old = source.systems.get(name) or Node({}, where, key=value.holding(name))
+        switched_on = old.holding({key: node for key, node in old.value.items() if key != "enabled"})
+        source.systems[name] = _merged(switched_on, _parameters(_with(switched_on, steps, value)))
+    elif key in STRUCTURE:
+        raise value.error("only a setting, bodies.NAME.KEY or systems.NAME.KEY can be set")
+    else:
+        raise value.error(f"unknown key {key!r}: {suggest(key, _KEYS)}")
+
+
+def _find_entry(entries: list[Node], steps: list[str], value: Node) -> tuple[int, list[str]]:
+    """A name, which may hold dots, comes before a place in the list."""
+    names = {
+        name.as_text(): index
+        for index, entry in enumerate(entries)
+        if (name := mapping(entry, "mass").get("name")) and name.value is not None
+    }
+    for length in range(len(steps), 0, -1):
+        if (name := ".".join(steps[:length])) in names:
+            return names[name], steps[length:]
+    if steps[0].isdecimal():
+        return _index(steps[0], entries, value), steps[1:]
+    raise value.error(f"no entry of `bodies` is named {steps[0]!r}: {suggest(steps[0], names)}")
+
+
+def _with(node: Node, steps: list[str], value: Node) -> Node:
+    """A copy of `node` with `value` at the end of these steps."""
+    if not steps:
+        return replace(value, key=node.key)
+    step, *rest = steps
+    if isinstance(node.value, list):
+        items, index = node.value.copy(), _index(step, node.value, value)
+        items[index] = _with(items[index], rest, value)
+        return node.holding(items)
+    if not isinstance(node.value, dict) and step.isdecimal():  # a vector that was left at zero
+        return _with(node.holding([value.holding(0)] * 3), steps, value)
+    keys = node.value if isinstance(node.value, dict) else {}
+    old = keys.get(step) or Node(None, value.source, key=value.holding(step))
+    return node.holding(keys | {step: _with(old, rest, value)})
+
+
+def _index(step: str, items: list[Node], value: Node) -> int:
+    if not (step.isdecimal() and len(step) < 10 and int(step) < len(items)):
+        raise value.error(f"there is no item {step!r}: this list has {len(items)}, counted from 0")
+    return int(step)

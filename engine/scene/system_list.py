@@ -1,0 +1,74 @@
+"""The systems of a scene: the defaults in their fixed order, as configured, then those that it adds."""
+
+from collections.abc import Sequence
+
+from gravwell.engine.ecs.calls import call
+from gravwell.engine.ecs.protocols import GravitySolver, Integrator
+from gravwell.engine.ecs.system import System, key_of, scene_name
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.document import Node
+from gravwell.engine.scene.entries import Entry
+from gravwell.engine.scene.validation import Validator
+
+DEFAULT_SYSTEMS = ("gravity", "integration", "collision", "absorption", "monitor", "trail", "render")
+_ROLES: dict[str, type[System]] = {"gravity": GravitySolver, "integration": Integrator}
+
+
+def add_systems(world: World, listed: dict[str, Node], validator: Validator) -> dict[str, Node]:
+    """Returns where each listed system is named, by its key."""
+    known = world.registry.systems
+    places: dict[str, Node] = {}
+    added: list[System] = []
+    for parameters in listed.values():
+        node = parameters.key or parameters
+        if (name := node.as_text()) not in known:
+            raise node.error(f"unknown system {name!r}: {suggest(name, known)}")
+        added.append(validator.build(known[name], parameters))
+        places[key_of(added[-1])] = node
+    defaults = [_take_default(name, added, known[name]) for name in DEFAULT_SYSTEMS if name in known]
+    for system in (*defaults, *added):
+        try:
+            world.add_system(system)
+        except SceneError as error:
+            raise places[key_of(system)].error(str(error)) from None
+    return places
+
+
+def check_systems(world: World, places: dict[str, Node], root: Node) -> None:
+    """As `World.check`, but saying where the system is listed."""
+    with world.active():
+        for system in world.systems:
+            try:
+                if system.enabled:
+                    call(world, system, system.check_world)
+            except SceneError as error:
+                raise places.get(key_of(system), root).error(str(error)) from None
+
+
+def warn_of_idle_components(world: World, entries: Sequence[Entry]) -> None:
+    """A plugin's component does nothing unless one of that plugin's systems is listed."""
+    running = {type(system).__module__ for system in world.systems}
+    for entry in entries:
+        for kind in entry.components:
+            module = kind.__module__
+            if module in running or not entry.components[kind]:
+                continue
+            idle = [name for name, system in world.registry.systems.items() if system.__module__ == module]
+            if idle:
+                name = scene_name(kind)
+                world.warn(
+                    f"{entry.node.value[name].where}: `{name}` does nothing, because no system that uses it is "
+                    f"listed: add {' or '.join(idle)} to `systems`",
+                    key=f"idle component {name}",
+                )
+
+
+def _take_default(name: str, listed: list[System], kind: type[System]) -> System:
+    """The listed system that fills this default's place, taken out of the list, or else a new one."""
+    fits = [system for system in listed if isinstance(system, _ROLES.get(name, kind))]
+    if not fits:
+        return kind()
+    chosen = next((system for system in fits if system.enabled), fits[0])
+    listed[:] = [system for system in listed if system is not chosen]
+    return chosen

@@ -1,0 +1,134 @@
+"""Turning nodes into models, with each complaint placed at its line and column."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from gravwell.components.base import parameters
+from gravwell.components.dimensions import QUANTITY, Dimension
+from gravwell.components.fields import Mark, has_mark
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.document import Node
+from gravwell.engine.scene.units import Units, quantity
+
+Checked = TypeVar("Checked", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """What a field takes, as far as reading it needs to know."""
+
+    is_text: bool
+    inner: type[BaseModel] | None
+    marks: tuple[Mark, ...]
+
+
+@dataclass
+class Validator:
+    """It collects the names of bodies and files that fields refer to, for when those can be looked up."""
+
+    units: Units | None = None
+    mentions: dict[Mark, list[Node]] = field(default_factory=lambda: {Mark.BODY: [], Mark.FILE: []})
+
+    def build(self, model: type[Checked], node: Node) -> Checked:
+        try:
+            return model.model_validate(self._data(model, node), context={QUANTITY: self._quantity})
+        except ValidationError as error:
+            raise _located(error.errors()[0], node) from None
+
+    def _quantity(self, text: str, dimension: Dimension) -> float:
+        return quantity(text, dimension, self.units)
+
+    def _data(self, model: type[BaseModel], node: Node) -> dict[str, Any]:
+        shapes = _shapes(model)
+        items = mapping(node, example=next(iter(shapes), "key"))
+        check_keys(items, shapes)
+        return {key: self._value(shapes[key], value) for key, value in items.items()}
+
+    def _value(self, shape: _Shape, node: Node) -> Any:
+        if isinstance(node.value, list):
+            return [self._value(shape, item) for item in node.value]
+        if isinstance(node.value, dict):
+            return self._data(shape.inner, node) if shape.inner else node.plain()
+        if node.value is None or not shape.is_text:
+            return node.value
+        for mark in shape.marks:
+            self.mentions[mark].append(node)
+        return node.as_text()
+
+
+def mapping(node: Node, example: str) -> dict[str, Node]:
+    """A node's keys and values. Nothing at all counts as no keys."""
+    if node.value is None:
+        return {}
+    if not isinstance(node.value, dict):
+        subject = f"{node.key.as_text()}: " if node.key else ""
+        raise node.error(f"{subject}expected keys with values, as in {{{example}: ...}}, not {shown(node)}")
+    return node.value
+
+
+def sequence(node: Node | None) -> list[Node]:
+    """A list's items. A single value counts as a list of one."""
+    if node is None or node.value is None:
+        return []
+    return node.value if isinstance(node.value, list) else [node]
+
+
+def check_keys(items: dict[str, Node], known: Iterable[str]) -> None:
+    for key, value in items.items():
+        if key not in known:
+            advice = "put a space after the colon" if ":" in key else suggest(key, known)
+            raise (value.key or value).error(f"unknown key {key!r}: {advice}")
+
+
+def shown(node: Node) -> str:
+    if isinstance(node.value, dict | list):
+        return "a list" if isinstance(node.value, list) else "keys with values"
+    return node.text or ("nothing" if node.value is None else repr(node.value[:60]))
+
+
+def _located(error: ErrorDetails, root: Node) -> SceneError:
+    node, name = root, root.key.as_text() if root.key else ""
+    for step in error["loc"]:
+        if isinstance(node.value, dict) and step in node.value:
+            node, name = node.value[step], str(step)
+        elif isinstance(node.value, list) and isinstance(step, int) and step < len(node.value):
+            node = node.value[step]
+    message = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "missing" and isinstance(error["loc"][-1], str):
+        message = f"`{error['loc'][-1]}` is missing"
+    elif error["type"] == "literal_error":
+        choices = re.findall(r"'([^']*)'", error["ctx"]["expected"]) or [error["ctx"]["expected"]]
+        message = f"{shown(node)} is not allowed: {suggest(str(node.value), choices)}"
+    elif message.startswith("Input should be"):
+        wanted = message.removeprefix("Input should be ").partition(", ")[0].replace("a valid ", "a ")
+        wanted = wanted.replace("a integer", "a whole number").replace("a tuple", "a list")
+        message = f"expected {'a number ' * ('than' in wanted)}{wanted}, not {shown(node)}"
+    return node.error(f"{name}: {message}" if name else message)
+
+
+@functools.lru_cache(maxsize=1024)
+def _shapes(model: type[BaseModel]) -> dict[str, _Shape]:
+    shapes = {}
+    for name, info in parameters(model).items():
+        types = set(_leaf_types(info.annotation)) - {type(None)}
+        inner = next((kind for kind in types if issubclass(kind, BaseModel)), None)
+        marks = tuple(mark for mark in (Mark.BODY, Mark.FILE) if has_mark(info, mark))
+        shapes[name] = _Shape(types == {str}, inner, marks)
+    return shapes
+
+
+def _leaf_types(annotation: Any) -> Iterator[type]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        yield from map(type, arguments)
+    elif origin is None and isinstance(annotation, type):
+        yield annotation
+    else:
+        for argument in arguments[:1] if origin is Annotated else arguments:
+            yield from _leaf_types(argument)

@@ -1,0 +1,5 @@
+name: Empty space
+description: Nothing yet. Place a star, then fling planets round it.
+dt: 0.01
+camera: {distance: 20}
+bodies: []

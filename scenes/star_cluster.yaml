@@ -1,0 +1,13 @@
+name: Star cluster
+description: 10,000 stars in equilibrium, each on its own path through the cluster.
+dt: 0.02
+duration: 20
+seed: 1
+systems:
+  - gravity: {softening: 0.05}
+camera: {distance: 9}
+visuals: {grid: false}
+bodies:
+  - name: cluster
+    generate: {plummer: {count: 10000, mass: 1, scale: 1}}
+    render: {color: "#ffe0b8"}
