@@ -9,7 +9,7 @@ import numpy as np
 
 from gravwell.components import BlackHole, Component, Trail
 from gravwell.components.dimensions import LENGTH, MASS, SPEED
-from gravwell.components.handles import KINDS, NO_COLOR, kind_code
+from gravwell.components.handles import KINDS, NO_COLOR, color_values, kind_code
 from gravwell.engine.ecs.columns import checked
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, blame, suggest
@@ -177,6 +177,12 @@ def _tabulated(entry: Entry, spec: TableSpec, world: World) -> Group:
     group = _blank(entry, len(table.lines), "planet")
     group.state[:] = table.vectors("x", "y", "z"), table.vectors("vx", "vy", "vz")
     group.mass[:], group.radius[:] = table.vectors("mass", "radius").T
+    try:
+        palette = {text: color_values(text or None) for text in dict.fromkeys(table.colors)}
+        if palette:
+            group.color[:] = [palette[text] for text in table.colors]
+    except SceneError as error:  # in a catalogue of stars, `color` means something else
+        world.warn(f"{path}: column 'color' is ignored: {error}")
     group.names, group.source = table.names, (str(path), table.lines)
     return group
 

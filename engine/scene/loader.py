@@ -1,5 +1,6 @@
 """From a scene file to a World that is ready to run."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -53,6 +54,17 @@ def load_scene(
     check_systems(world, places, source.root)
     warn_of_idle_components(world, entries)
     return world
+
+
+def camera_references(world: World, references: Iterable[str]) -> dict[str, str]:
+    """Those that exist, each as it would be in a fresh scene of these bodies, whose ids count from 1."""
+    found = {}
+    for name in references:
+        if name in world or name == CENTER_OF_MASS:
+            found[name] = name
+        elif re.fullmatch(r"#[0-9]{1,15}", name) and int(name[1:]) in world:
+            found[name] = f"#{world[int(name[1:])].row + 1}"
+    return found
 
 
 def _units(source: Source) -> Units | None:
@@ -114,9 +126,7 @@ def _read_files(world: World, nodes: list[Node]) -> None:
 def _check_camera(world: World, camera: Node | None) -> None:
     keys = (camera and camera.value) or {}
     for node in (*sequence(keys.get("follow")), *sequence(keys.get("frame"))):
-        name = node.as_text()
-        is_id = name.startswith("#") and name[1:].isdecimal() and len(name) < 18 and int(name[1:]) in world
-        if not (is_id or name in world or name == CENTER_OF_MASS):
+        if not camera_references(world, [name := node.as_text()]):
             names = [CENTER_OF_MASS, *filter(None, world.names)]
             raise node.error(f"there is no body named {name!r}: {suggest(name, names)}")
 

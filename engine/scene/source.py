@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.errors import suggest
 from gravwell.engine.scene.catalog import find_scene
-from gravwell.engine.scene.document import Node, read_document, read_value
+from gravwell.engine.scene.document import Node, read_document
 from gravwell.engine.scene.files import folder_of
 from gravwell.engine.scene.limits import MAX_DEPTH
+from gravwell.engine.scene.overrides import find_named, parse_override, with_value
 from gravwell.engine.scene.spec import FORMAT, STRUCTURE, Settings
 from gravwell.engine.scene.validation import check_keys, mapping, sequence, shown
 
@@ -108,14 +109,15 @@ def _system(item: Node) -> Node:
         return replace(item, value=None, text=None, key=item.holding(item.as_text()))
     if not item.value:
         raise item.error("expected the name of a system")
-    (name, value), *strays = item.value.items()
+    keys: dict[str, Node] = item.value
+    (name, value), *strays = keys.items()
     if strays:
         inside = ", ".join(f"{key}: {node.text or node.plain()}" for key, node in strays)
         raise (strays[0][1].key or item).error(
             f"{strays[0][0]!r} is level with {name!r}: indent a system's parameters further than its name, "
             f"or write `- {name}: {{{inside}}}`"
         )
-    return replace(value)
+    return value
 
 
 def _parameters(node: Node) -> Node:
@@ -126,60 +128,19 @@ def _parameters(node: Node) -> Node:
 
 
 def _override(source: Source, override: str) -> None:
-    where = f"--set {override[:200]}"
-    path, equals, text = override.partition("=")
-    key, *steps = path.strip().split(".")
-    if not (equals and key and all(steps)) or len(steps) > MAX_DEPTH:
-        raise SceneError(f"{where}: expected KEY=VALUE, as in dt=0.01 or bodies.Earth.mass=2")
-    value = read_value(text, where)
+    (key, *steps), value = parse_override(override)
     if key in Settings.model_fields:
-        source.settings = _with(source.root.holding(source.settings), [key, *steps], value).value
+        source.settings = with_value(source.root.holding(source.settings), [key, *steps], value).value
     elif key == "bodies" and steps:
-        index, steps = _find_entry(source.bodies, steps, value)
-        source.bodies[index] = _with(source.bodies[index], steps, value)
+        names = [mapping(entry, "mass").get("name") for entry in source.bodies]
+        index, steps = find_named([name.as_text() if name else None for name in names], steps, value)
+        source.bodies[index] = with_value(source.bodies[index], steps, value)
     elif key == "systems" and steps:
         name, *steps = steps
-        old = source.systems.get(name) or Node({}, where, key=value.holding(name))
-        switched_on = old.holding({key: node for key, node in old.value.items() if key != "enabled"})
-        source.systems[name] = _merged(switched_on, _parameters(_with(switched_on, steps, value)))
+        old = source.systems.get(name) or Node({}, value.source, key=value.holding(name))
+        given = old.holding({key: node for key, node in old.value.items() if key != "enabled"})
+        source.systems[name] = _merged(given, _parameters(with_value(given, steps, value)))
     elif key in STRUCTURE:
         raise value.error("only a setting, bodies.NAME.KEY or systems.NAME.KEY can be set")
     else:
         raise value.error(f"unknown key {key!r}: {suggest(key, _KEYS)}")
-
-
-def _find_entry(entries: list[Node], steps: list[str], value: Node) -> tuple[int, list[str]]:
-    """A name, which may hold dots, comes before a place in the list."""
-    names = {
-        name.as_text(): index
-        for index, entry in enumerate(entries)
-        if (name := mapping(entry, "mass").get("name")) and name.value is not None
-    }
-    for length in range(len(steps), 0, -1):
-        if (name := ".".join(steps[:length])) in names:
-            return names[name], steps[length:]
-    if steps[0].isdecimal():
-        return _index(steps[0], entries, value), steps[1:]
-    raise value.error(f"no entry of `bodies` is named {steps[0]!r}: {suggest(steps[0], names)}")
-
-
-def _with(node: Node, steps: list[str], value: Node) -> Node:
-    """A copy of `node` with `value` at the end of these steps."""
-    if not steps:
-        return replace(value, key=node.key)
-    step, *rest = steps
-    if isinstance(node.value, list):
-        items, index = node.value.copy(), _index(step, node.value, value)
-        items[index] = _with(items[index], rest, value)
-        return node.holding(items)
-    if not isinstance(node.value, dict) and step.isdecimal():  # a vector that was left at zero
-        return _with(node.holding([value.holding(0)] * 3), steps, value)
-    keys = node.value if isinstance(node.value, dict) else {}
-    old = keys.get(step) or Node(None, value.source, key=value.holding(step))
-    return node.holding(keys | {step: _with(old, rest, value)})
-
-
-def _index(step: str, items: list[Node], value: Node) -> int:
-    if not (step.isdecimal() and len(step) < 10 and int(step) < len(items)):
-        raise value.error(f"there is no item {step!r}: this list has {len(items)}, counted from 0")
-    return int(step)

@@ -64,9 +64,14 @@ def warn_of_idle_components(world: World, entries: Sequence[Entry]) -> None:
                 )
 
 
+def default_role(name: str, kind: type[System]) -> type[System]:
+    """What a system must be to take this default's place."""
+    return _ROLES.get(name, kind)
+
+
 def _take_default(name: str, listed: list[System], kind: type[System]) -> System:
     """The listed system that fills this default's place, taken out of the list, or else a new one."""
-    fits = [system for system in listed if isinstance(system, _ROLES.get(name, kind))]
+    fits = [system for system in listed if isinstance(system, default_role(name, kind))]
     if not fits:
         return kind()
     chosen = next((system for system in fits if system.enabled), fits[0])

@@ -37,6 +37,7 @@ class Table:
     """The columns that a file has, in the scene's units."""
 
     names: list[str] = field(default_factory=list)
+    colors: list[str] = field(default_factory=list)
     numbers: dict[str, Floats] = field(default_factory=dict)
     lines: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -87,8 +88,9 @@ class _TableReader:
             self.decimal = self.decimal or self._find_decimal_mark(cells, lines)
             for column in self.columns:
                 parts[column.name].append(self._numbers(column, cells[column.index], lines))
-            if "name" in self.headings:
-                self.table.names += map(text_from_cell, cells[self.headings.index("name")])
+            for heading, texts in (("name", self.table.names), ("color", self.table.colors)):
+                if heading in self.headings:
+                    texts.extend(map(text_from_cell, cells[self.headings.index(heading)]))
             if "time" in self.headings:
                 times.update(cells[self.headings.index("time")])
         if len(times) > 1:
@@ -122,7 +124,7 @@ class _TableReader:
                 except SceneError as error:
                     raise self._error(number, index, f"{name}: {error}") from None
                 self.columns.append(_Column(name, index, dimension, scale))
-            elif name != "name" and name not in _OWN_OUTPUT:
+            elif name not in ("name", "color", *_OWN_OUTPUT):
                 unused = [column for column in BODY_COLUMNS if column not in self.headings]
                 advice = f": {suggest(name, unused)}" if unused else ""
                 self.table.notes.append(str(self._error(number, index, f"column {cell!r} is ignored{advice}")))

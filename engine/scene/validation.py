@@ -62,6 +62,11 @@ class Validator:
         return node.as_text()
 
 
+def scene_values(model: BaseModel) -> dict[str, Any]:
+    """The parameters that differ from their defaults, as a scene would give them."""
+    return model.model_dump(mode="json", include=set(parameters(type(model))), exclude_defaults=True)
+
+
 def mapping(node: Node, example: str) -> dict[str, Node]:
     """A node's keys and values. Nothing at all counts as no keys."""
     if node.value is None:
@@ -89,7 +94,7 @@ def check_keys(items: dict[str, Node], known: Iterable[str]) -> None:
 def shown(node: Node) -> str:
     if isinstance(node.value, dict | list):
         return "a list" if isinstance(node.value, list) else "keys with values"
-    return node.text or ("nothing" if node.value is None else repr(node.value[:60]))
+    return node.text or ("nothing" if node.value is None else repr(str(node.value)[:60]))
 
 
 def _located(error: ErrorDetails, root: Node) -> SceneError:

@@ -1,0 +1,152 @@
+"""`--set KEY=VALUE`: finding its place in a scene's nodes, and applying it to a world that is under way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gravwell.components.base import Model, parameters
+from gravwell.components.fields import Mark
+from gravwell.components.handles import Render
+from gravwell.engine.ecs.body import Body
+from gravwell.engine.ecs.system import key_of
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.document import Node, read_value
+from gravwell.engine.scene.limits import MAX_DEPTH
+from gravwell.engine.scene.spec import BodySpec, Settings
+from gravwell.engine.scene.validation import Validator, scene_values
+
+_SETTABLE = ("dt", "G", "c", "seed", "duration", "name", "description", "camera", "visuals", "systems", "bodies")
+_BODY_FIELDS = ("name", "mass", "radius", "position", "velocity")
+
+
+def parse_override(override: str) -> tuple[list[str], Node]:
+    """The steps of the key, and the value."""
+    where = f"--set {override[:200]}"
+    key, equals, text = override.partition("=")
+    steps = key.strip().split(".")
+    if not (equals and all(steps)) or len(steps) > MAX_DEPTH:
+        raise SceneError(f"{where}: expected KEY=VALUE, as in dt=0.01 or bodies.Earth.mass=2")
+    return steps, read_value(text, where)
+
+
+def with_value(node: Node, steps: Sequence[str], value: Node) -> Node:
+    """A copy of `node` with `value` at the end of these steps."""
+    if not steps:
+        return replace(value, key=node.key)
+    step, *rest = steps
+    if isinstance(node.value, list):
+        items, index = node.value.copy(), _index(step, len(node.value), value)
+        items[index] = with_value(items[index], rest, value)
+        return node.holding(items)
+    if not isinstance(node.value, dict) and step.isdecimal():  # a vector that was left at zero
+        return with_value(node.holding([value.holding(0)] * 3), steps, value)
+    keys = node.value if isinstance(node.value, dict) else {}
+    old = keys.get(step) or Node(None, value.source, key=value.holding(step))
+    return node.holding(keys | {step: with_value(old, rest, value)})
+
+
+def find_named(names: Sequence[str | None], steps: list[str], value: Node) -> tuple[int, list[str]]:
+    """The item that the steps start with, and the steps left. A name may hold dots, and comes before a place."""
+    for length in range(len(steps), 0, -1):
+        if (name := ".".join(steps[:length])) in names:
+            return names.index(name), steps[length:]
+    if steps[0].isdecimal():
+        return _index(steps[0], len(names), value), steps[1:]
+    raise value.error(f"nothing in `bodies` is named {steps[0]!r}: {suggest(steps[0], filter(None, names))}")
+
+
+def apply_overrides(world: World, overrides: Sequence[str]) -> None:
+    """For a save, where bodies are counted one by one and what only made them can no longer be set."""
+    for override in overrides:
+        steps, value = parse_override(override)
+        validator = Validator(world.units)
+        try:
+            _apply(world, steps, value, validator)
+        except SceneError as error:
+            raise value.error(str(error).removeprefix(f"{value.where}: ")) from None
+        for node in validator.mentions[Mark.BODY]:
+            if node.as_text() not in world:
+                raise value.error(f"there is no body named {node.as_text()!r}")
+
+
+def _apply(world: World, steps: list[str], value: Node, validator: Validator) -> None:
+    key, *rest = steps
+    if key not in _SETTABLE or (key in ("systems", "bodies") and not rest):
+        raise SceneError(f"this cannot be set in a save: {suggest(key, _SETTABLE)}")
+    if key == "systems":
+        _set_system(world, rest[0], rest[1:], value, validator)
+    elif key == "bodies":
+        row, rest = find_named(world.names, rest, value)
+        _set_body(world, world[int(world.entities[row])], rest, value, validator)
+    elif key in ("camera", "visuals"):
+        _update(getattr(world.view, key), rest, value, validator)
+    elif (setting := getattr(_changed(Settings(), steps, value, validator), key)) is None:
+        raise SceneError(f"{key} needs a value")
+    elif key == "seed":
+        world.rng = np.random.default_rng(setting)
+    else:
+        setattr(world if key in ("dt", "G", "c") else world.info, key, setting)
+
+
+def _set_system(world: World, key: str, steps: list[str], value: Node, validator: Validator) -> None:
+    present, known = {key_of(system): system for system in world.systems}, world.registry.systems
+    if not steps and isinstance(value.value, bool):
+        steps = ["enabled"]
+    if key in present:
+        present[key].enabled = True
+        _update(present[key], steps, value, validator)
+    elif key in known:
+        world.add_system(validator.build(known[key], with_value(value.holding({}), steps, value)))
+    else:
+        raise SceneError(f"unknown system {key!r}: {suggest(key, {**present, **known})}")
+
+
+def _set_body(world: World, body: Body, steps: list[str], value: Node, validator: Validator) -> None:
+    key, known = steps[0] if steps else "", world.registry.components
+    if key in _BODY_FIELDS:
+        spec = BodySpec(**{key: getattr(body, key)})
+        setattr(body, key, getattr(_changed(spec, steps, value, validator), key))
+    elif key in ("kind", "render"):
+        spec = _changed(BodySpec(), steps, value, validator)
+        look = body[Render]
+        look.kind = spec.kind or (spec.render and spec.render.kind) or look.kind
+        look.color = (spec.render and spec.render.color) or look.color
+    elif key not in known:
+        raise SceneError(f"{key!r} cannot be set in a save: {suggest(key, [*_BODY_FIELDS, 'kind', 'render', *known])}")
+    elif len(steps) == 1 and value.value is False:
+        body.discard(known[key])
+    elif known[key] in body:
+        _update(body[known[key]], steps[1:], value, validator)
+    else:
+        given = with_value(value.holding({}), steps[1:], value)
+        body.add(validator.build(known[key], given.holding({}) if given.value is True else given))
+
+
+def _update(model: Model, steps: list[str], value: Node, validator: Validator) -> None:
+    """Only parameters that differ are assigned, so that the model's saved state stays."""
+    changed = _changed(model, steps, value, validator)
+    for name in steps[:1] or changed.model_fields_set:
+        if name in parameters(type(model)) and getattr(changed, name) != getattr(model, name):
+            setattr(model, name, getattr(changed, name))
+
+
+def _changed(model: Any, steps: list[str], value: Node, validator: Validator) -> Any:
+    present = _as_node(scene_values(model), value)
+    if not steps and isinstance(value.value, dict):
+        value = value.holding(present.value | value.value)
+    return validator.build(type(model), with_value(present, steps, value))
+
+
+def _as_node(data: Any, place: Node) -> Node:
+    if isinstance(data, dict):
+        return place.holding({key: _as_node(item, place) for key, item in data.items()})
+    return place.holding([_as_node(item, place) for item in data] if isinstance(data, list) else data)
+
+
+def _index(step: str, count: int, value: Node) -> int:
+    if not (step.isdecimal() and len(step) < 10 and int(step) < count):
+        raise value.error(f"there is no item {step!r}: this list has {count}, counted from 0")
+    return int(step)
