@@ -41,6 +41,6 @@ def milky_way() -> Floats32:
     dust = np.exp(-(((height + 0.025 * medium + 0.012 * fine) / 0.06) ** 2))
     warmth = (np.exp(-((height / 0.13) ** 2)) * (0.6 - 0.4 * x))[..., None]
     colour = warmth * [1.0, 0.82, 0.7] + (1 - warmth) * [0.5, 0.62, 1.0]
-    glow: Floats32 = (0.012 * (band * (1 - 0.7 * dust))[..., None] * colour).astype(np.float32)
+    glow: Floats32 = (0.007 * (band * (1 - 0.7 * dust))[..., None] * colour).astype(np.float32)
     glow.flags.writeable = False
     return glow

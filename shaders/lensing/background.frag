@@ -1,0 +1,38 @@
+#version 330
+// What the rays that escape show: the sky, and in front of it the one body that is ray traced.
+#include "lensing/grid.glsl"
+#include "lensing/sky.glsl"
+
+uniform sampler2D corner_sky, traced_body;
+uniform mat3 hole_to_world, hole_to_view;
+uniform float sky_gain;
+uniform vec4 lens_hole, lens_traced;
+out vec4 light;
+
+// The ray is taken as two straight lines, which meet where the first passes the hole. The body was drawn
+// unbent; this finds the pixel of that picture which misses its centre as the second line does.
+vec4 traced_light(vec3 look, vec3 onward) {
+    vec3 body = lens_traced.xyz, towards = normalize(body);
+    vec3 gap = look * max(dot(lens_hole.xyz, look), 0.0) - body;
+    float ahead = -dot(gap, onward);
+    vec3 miss = gap + ahead * onward;
+    vec3 seen = body + miss - dot(miss, towards) / (1.001 + dot(onward, towards)) * (onward + towards);
+    vec2 place = to_pixels(seen) / resolution;
+    bool hit = seen.z > 0.0 && ahead > -0.5 * distance(body, lens_hole.xyz) && place == clamp(place, 0.0, 1.0);
+    return hit ? textureLod(traced_body, place, 0.0) : vec4(0.0);
+}
+
+void main() {
+    vec4 corners = between_corners(corner_sky, gl_FragCoord.xy);
+    vec3 direction = corners.xyz * inversesqrt(dot(corners.xyz, corners.xyz) + 1e-12);
+    vec3 look = view_direction(gl_FragCoord.xy), sky = hole_to_world * direction;
+    // Beside the shadow, one pixel sees the whole sky.
+    float whole_sky = corners.w < 0.999 ? 4.0 : 0.0;
+    vec3 across = dFdx(sky) + whole_sky, down = dFdy(sky) + whole_sky;
+    float flat_area = look.z * look.z * look.z / (focal_length * focal_length);
+    light = vec4(sky_gain * (star_light(sky, across, down, flat_area) + glow_light(sky, across, down)), 0.0);
+#if TRACES_BODY
+    vec4 body = traced_light(look, hole_to_view * direction) * step(0.999, corners.w);
+    light = body + (1.0 - body.a) * light;
+#endif
+}

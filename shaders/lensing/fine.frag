@@ -1,0 +1,28 @@
+#version 330
+// Many rays for a pixel of the photon ring or the shadow's edge. They gather the images of the disk that are
+// too thin to interpolate. Those are too thin to show streaks as well, so the sum stays good while at rest.
+#include "lensing/grid.glsl"
+#include "lensing/disk.glsl"
+
+uniform sampler2D cells;
+uniform int ray_count, first_ray;
+uniform float lattice_shift;  // from 0 to 1, so that each pass adds new places
+out vec4 sum;
+
+const float GOLDEN = 0.618034;
+
+void main() {
+    int skipped = smooth_images(of_cell(cells, gl_FragCoord.xy));
+    sum = vec4(0.0);
+    for (int index = 0; index < ray_count; index++) {
+        vec2 within = vec2((index + lattice_shift) / ray_count, fract(0.5 + (first_ray + index) * GOLDEN));
+        Ray ray = launch(look_direction(floor(gl_FragCoord.xy) + within));
+        vec4 light = vec4(0.0), point;
+        while (ray.fate == UNFINISHED) {
+            if (next_crossing(ray, disk.outer_u, disk.inner_u, point) && ray.crossed > skipped) {
+                light = over(light, disk_light(ray, point.w, 0.0));
+            }
+        }
+        sum += over(light, vec4(0.0, 0.0, 0.0, ray.fate != ESCAPED));
+    }
+}

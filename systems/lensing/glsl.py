@@ -1,0 +1,50 @@
+"""What the shaders share with the CPU tracer: its constants as defines, and its tables as textures."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from gravwell.engine.numerics.sky import STAR_COUNT, STAR_SEED
+from gravwell.systems.lensing import disk, geodesic, sky
+from gravwell.systems.lensing.camera import Viewpoint
+
+_SHARED = {
+    geodesic: "STEP MAX_STEPS UNFINISHED CAPTURED ESCAPED",
+    disk: "INNER_KELVIN OUTER_KELVIN COLDEST HOTTEST PALETTE_SIZE STREAK_SPAN STREAK_RANGE HEAT_CONTRAST ROUGH_SHARE",
+    sky: "CHART_SIZE STAR_SIZE STAR_REACH MAX_MAGNIFICATION MILKY_WAY_PEAK",
+}
+
+DEFINES: dict[str, object] = {
+    **{name: getattr(module, name) for module, names in _SHARED.items() for name in names.split()},
+    "STREAK_WAVES": f"vec4{tuple(waves for waves, _ in disk.STREAK_WAVES)}",
+    "STREAK_STRENGTHS": f"vec4{disk.STREAK_STRENGTHS}",
+}
+
+
+def struct_uniforms(name: str, values: Viewpoint | disk.DiskProfile) -> dict[str, float]:
+    return {f"{name}.{field}": float(value) for field, value in values._asdict().items()}
+
+
+def disk_textures(context: moderngl.Context) -> dict[str, moderngl.Texture]:
+    palette = _texture(context, disk.palette()[None].astype(np.float16), "f2")
+    palette.repeat_x = False
+    return {"palette": palette, "streaks": _texture(context, disk.streaks(), "f1")}
+
+
+def sky_textures(context: moderngl.Context) -> dict[str, moderngl.Texture]:
+    chart, table = sky.chart_stars(STAR_COUNT, STAR_SEED)
+    brightness = table[:, 3:].max(axis=1, keepdims=True)
+    packed_colour = np.rint(255 * table[:, 3:] / np.maximum(brightness, 1e-9)) @ [65536, 256, 1]
+    stars = np.column_stack([table[:, :3] * brightness, packed_colour]).astype(np.float32)
+    star_chart = _texture(context, stars[chart], "f4")
+    star_chart.filter = moderngl.NEAREST, moderngl.NEAREST
+    glow = _texture(context, sky.milky_way_texels(), "f1")
+    glow.repeat_y = False
+    glow.build_mipmaps()
+    return {"star_chart": star_chart, "glow": glow}
+
+
+def _texture(context: moderngl.Context, texels: np.ndarray[Any, Any], dtype: str) -> moderngl.Texture:
+    height, width, channels = texels.shape
+    return context.texture((width, height), channels, texels.tobytes(), dtype=dtype)

@@ -1,0 +1,89 @@
+"""One frame of the live lens: the sky, what is behind the hole, the hole, and what is in front."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gravwell.engine.gfx.frame import Frame, Scenery
+from gravwell.engine.gfx.graphics import Target
+from gravwell.systems.lensing.detail import QUALITIES
+from gravwell.systems.lensing.disk import STILL_AGE
+from gravwell.systems.lensing.glsl import DEFINES, sky_textures
+from gravwell.systems.lensing.placement import Placement, traced_body
+from gravwell.systems.lensing.ray_cache import HOLE_PIXELS, RayCache
+from gravwell.systems.lensing.sky import star_spot
+
+_FRONT, _PRIMARY, _SECONDARY, _TRACED = 1, 2, 3, 4  # as in bend.glsl
+_GAS_TIME = 7.0  # GM/c^3 in a second of animation
+_SAME_PLACE = 1e-5  # relative: a shader's float32 copy of a position is nearer than this
+
+
+@dataclass(frozen=True)
+class KerrLens:
+    frame: Frame
+    placement: Placement
+    quality: str
+    disk_speed: float
+    disk_brightness: float
+
+    @property
+    def row(self) -> int:
+        return self.placement.row
+
+    def draw(self, scenery: Scenery, light: Target) -> None:
+        frame, placement, graphics = self.frame, self.placement, self.frame.graphics
+        rays = graphics.resource(RayCache, lambda: RayCache(graphics))
+        rays.update(frame, placement, QUALITIES[self.quality])
+        body = traced_body(frame, placement)
+        bend = {
+            "lens_hole": (*placement.center, placement.mass),
+            "lens_traced": (0, 0, 0, 0) if body is None else (*body, _SAME_PLACE * np.linalg.norm(body)),
+        }
+        unbent = None
+        if body is not None:
+            unbent = graphics.target("lens body", frame.size, depth=True)
+            unbent.clear()
+            scenery(bend | {"lens_image": _TRACED}, bodies_only=True)
+
+        light.framebuffer.use()
+        self._draw_background(rays, bend, unbent)
+        scenery(bend | {"lens_image": _SECONDARY}, bodies_only=True)
+        scenery(bend | {"lens_image": _PRIMARY})
+        with rays.masked(light):
+            graphics.shader("lensing/masked.vert", "lensing/hole.frag", DEFINES).fill(
+                **rays.uniforms,
+                **streak_uniforms(frame.clock * self.disk_speed * _GAS_TIME),
+                mask_depth=HOLE_PIXELS,
+                fine_rays=rays.fine_rays,
+                camera_azimuth=placement.azimuth,
+                brightness=self.disk_brightness,
+            )
+        scenery(bend | {"lens_image": _FRONT})
+
+    def _draw_background(self, rays: RayCache, bend: dict[str, Any], unbent_body: Target | None) -> None:
+        frame, graphics, hole_to_world = self.frame, self.frame.graphics, self.placement.hole_to_world
+        spot, gain = star_spot(frame.size[1])
+        graphics.configure(blend=False)
+        graphics.screen_shader("lensing/background.frag", DEFINES | {"TRACES_BODY": int(bool(unbent_body))}).fill(
+            **rays.uniforms,
+            **bend,
+            **graphics.resource(sky_textures, lambda: sky_textures(graphics.context)),
+            traced_body=unbent_body and unbent_body.texture,
+            hole_to_world=hole_to_world,
+            hole_to_view=frame.camera.axes @ hole_to_world,
+            star_spot=spot,
+            star_gain=gain,
+            sky_gain=float(frame.visuals.sky and frame.visuals.theme == "dark"),
+        )
+
+
+def streak_uniforms(time: float) -> dict[str, tuple[float, ...]]:
+    """Two patterns, half a life apart. At time 0 the first is in its prime, and is that of a still picture."""
+    lives = [time / (2 * STILL_AGE) + head_start for head_start in (0.5, 0.0)]
+    return {
+        "streak_ages": tuple(2 * STILL_AGE * (life % 1) for life in lives),
+        "streak_weights": tuple(math.sin(math.pi * (life % 1)) for life in lives),
+        "streak_offsets": tuple((0.382 * math.floor(life) + 0.5 * index) % 1 for index, life in enumerate(lives)),
+    }

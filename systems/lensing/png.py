@@ -1,0 +1,28 @@
+"""A PNG written a band at a time. Pillow needs the whole picture, which at the size limit is a gigabyte."""
+
+import struct
+import zlib
+from collections.abc import Iterable
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_RGB, _LEFT_DIFFERENCE = 2, 1  # a colour type and a filter type
+
+
+def write_png(file: IO[bytes], size: tuple[int, int], bands: Iterable[NDArray[np.uint8]]) -> None:
+    """`bands` are (rows, width, 3), from the top down."""
+
+    def chunk(kind: bytes, data: bytes) -> None:
+        file.write(struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data)))
+
+    file.write(_SIGNATURE)
+    chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, _RGB, 0, 0, 0))
+    compressor = zlib.compressobj(strategy=zlib.Z_RLE)
+    for band in bands:
+        differences = np.diff(band, axis=1, prepend=np.uint8(0)).reshape(len(band), -1)
+        chunk(b"IDAT", compressor.compress(np.insert(differences, 0, _LEFT_DIFFERENCE, axis=1).tobytes()))
+    chunk(b"IDAT", compressor.flush())
+    chunk(b"IEND", b"")

@@ -1,0 +1,207 @@
+"""Rows of a picture, traced on the CPU, as linear light.
+
+Each pixel gets one ray, and its neighbours' rays say how much to blur the streaks and the sky. Where
+neighbours differ too much for that (the shadow's edge, the photon ring, a disk seen edge on) it gets many.
+A bundle holds one row of a strip, and three bundles roll down the strip.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import float32 as f32
+
+from gravwell.engine.numerics.arrays import Floats32, Ints
+from gravwell.engine.numerics.jit import kernel, prange
+from gravwell.systems.lensing import disk, geodesic
+from gravwell.systems.lensing.camera import Viewpoint
+from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light
+from gravwell.systems.lensing.geodesic import (
+    CROSSED,
+    CROSSINGS,
+    ESCAPED,
+    FATE,
+    LANES,
+    PSI,
+    SKY,
+    U,
+    X,
+    Y,
+    Z,
+    crossing_at,
+    redshift,
+    trace_bundle,
+)
+from gravwell.systems.lensing.sky import Glow, Stars, Vector, glow_light, star_light
+
+STRIP = LANES - 2  # the outer lanes are only neighbours
+_GOLDEN = (5**0.5 - 1) / 2
+
+Rows = tuple[Floats32, Floats32, Floats32]  # the bundles above, on and below a row of pixels
+
+
+class Optics(NamedTuple):
+    """Everything that decides a pixel but the tables."""
+
+    observer: Viewpoint
+    width: int
+    height: int
+    pixel_width: f32  # on the plane one unit ahead
+    pixel_height: f32
+    star_spot: f32
+    star_gain: f32
+    samples: int
+    max_steps: int
+
+
+@kernel(parallel=True)
+def trace_rows(
+    light: Floats32, first_row: int, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow, workers: int
+) -> None:
+    """Fill `light`, (rows, width, 3), with the picture's rows from `first_row` down."""
+    for worker in prange(workers):
+        for left in range(worker * STRIP, light.shape[1], workers * STRIP):
+            _trace_strip(light, first_row, left, optics, gas, stars, glow)
+
+
+@kernel(fastmath=True)
+def _trace_strip(
+    light: Floats32, first_row: int, left: int, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow
+) -> None:
+    bundles = np.zeros((4, geodesic.BUNDLE_SIZE), f32)
+    blurs = np.zeros((LANES, CROSSINGS), f32)
+    layers = np.zeros((LANES, 4), f32)  # the disk's light, and the share of the sky that shows through
+    rough = np.zeros(LANES, np.int64)
+    count = min(STRIP, optics.width - left)
+    for row in range(-2, len(light)):
+        rows = bundles[(row + 2) % 3], bundles[(row + 3) % 3], bundles[(row + 4) % 3]
+        for lane in range(LANES):
+            _aim(rows[2], lane, optics, f32(left + lane) - f32(0.5), f32(first_row + row) + f32(1.5))
+        trace_bundle(rows[2], optics.observer, f32(geodesic.STEP), optics.max_steps, f32(1), f32(0))
+        if row < 0:
+            continue
+        rough_count = 0
+        for lane in range(1, count + 1):
+            for channel in range(4):
+                layers[lane, channel] = 0
+            if _measure_blur(rows, lane, gas[0], blurs) and optics.samples > 1:
+                rough[rough_count] = lane
+                rough_count += 1
+            else:
+                _add_disk(layers, lane, f32(1), rows[1], lane, optics, gas, blurs)
+        _supersample(layers, rough[:rough_count], bundles[3], left, first_row + row, optics, gas, blurs)
+        for lane in range(1, count + 1):
+            sky = _sky_light(rows, lane, optics, stars, glow) if layers[lane, 3] > 0 else (f32(0), f32(0), f32(0))
+            for channel in range(3):
+                light[row, left + lane - 1, channel] = layers[lane, channel] + layers[lane, 3] * sky[channel]
+
+
+@kernel(fastmath=True, forceinline=True)
+def _aim(bundle: Floats32, lane: int, optics: Optics, x: f32, y: f32) -> None:
+    """Point a ray through a place given in pixels from the picture's top left corner."""
+    bundle[geodesic.RIGHT + lane] = (x - f32(0.5) * f32(optics.width)) * optics.pixel_width
+    bundle[geodesic.UP + lane] = (f32(0.5) * f32(optics.height) - y) * optics.pixel_height
+    bundle[geodesic.FORWARD + lane] = 1
+
+
+@kernel(fastmath=True, forceinline=True)
+def _crossing_u(bundle: Floats32, lane: int, order: int) -> f32:
+    """1/r at a crossing. One that the ray never makes lies where the ray ends: at infinity or in the hole."""
+    if f32(order) < bundle[CROSSED + lane]:
+        return f32(bundle[np.uint64(crossing_at(order) + U + lane)])
+    return f32(0) if bundle[FATE + lane] == f32(ESCAPED) else f32(1)
+
+
+@kernel(fastmath=True, forceinline=True)
+def _measure_blur(rows: Rows, lane: int, gas: DiskProfile, blurs: Floats32) -> bool:
+    """Note how much ln r changes across the pixel in each image of the disk, and say if one ray is too few."""
+    above, middle, below = rows
+    fate = middle[FATE + lane]
+    rough = (above[FATE + lane] != fate) | (below[FATE + lane] != fate)
+    rough |= (middle[FATE + lane - 1] != fate) | (middle[FATE + lane + 1] != fate)
+    crossed = max(middle[CROSSED + lane - 1], middle[CROSSED + lane], middle[CROSSED + lane + 1])
+    for order in range(min(int(max(crossed, above[CROSSED + lane], below[CROSSED + lane])), CROSSINGS)):
+        u = _crossing_u(middle, lane, order)
+        left, right = _crossing_u(middle, lane - 1, order), _crossing_u(middle, lane + 1, order)
+        up, down = _crossing_u(above, lane, order), _crossing_u(below, lane, order)
+        least, most = min(u, left, right, up, down), max(u, left, right, up, down)
+        blur = np.sqrt((right - left) ** 2 + (down - up) ** 2) / (most + least + f32(1e-12))
+        blurs[lane, order] = blur
+        on_disk = (most > gas.outer_u) & (least < gas.inner_u)
+        rough |= on_disk & (blur > f32(disk.ROUGH_SHARE) * gas.log_span)
+    return bool(rough)
+
+
+@kernel(fastmath=True)
+def _supersample(
+    layers: Floats32,
+    pixels: Ints,
+    bundle: Floats32,
+    left: int,
+    row: int,
+    optics: Optics,
+    gas: DiskTables,
+    blurs: Floats32,
+) -> None:
+    """Average the disk over a Fibonacci lattice in each of these pixels."""
+    total, share = len(pixels) * optics.samples, f32(1 / optics.samples)
+    for first in range(0, total, LANES):
+        for lane in range(LANES):
+            pixel, sample = divmod(min(first + lane, total - 1), optics.samples)
+            across, down = (f32(sample) + f32(0.5)) * share, f32((0.5 + sample * _GOLDEN) % 1)
+            _aim(bundle, lane, optics, f32(left + pixels[pixel] - 1) + across, f32(row) + down)
+        trace_bundle(bundle, optics.observer, f32(geodesic.STEP), optics.max_steps, f32(1), f32(0))
+        for lane in range(min(LANES, total - first)):
+            _add_disk(layers, pixels[(first + lane) // optics.samples], share, bundle, lane, optics, gas, blurs)
+
+
+@kernel(fastmath=True, forceinline=True)
+def _add_disk(
+    layers: Floats32,
+    pixel: int,
+    share: f32,
+    bundle: Floats32,
+    lane: int,
+    optics: Optics,
+    gas: DiskTables,
+    blurs: Floats32,
+) -> None:
+    """Add a share of one ray to a pixel, front to back through the ray's crossings."""
+    spin = optics.observer.spin
+    for order in range(min(int(bundle[CROSSED + lane]), CROSSINGS)):
+        point = crossing_at(order) + lane
+        u = bundle[point + U]
+        if gas[0].outer_u < u < gas[0].inner_u:
+            azimuth = np.arctan2(bundle[point + Y], bundle[point + X]) + bundle[point + PSI]
+            shift = redshift(u, spin, bundle[geodesic.ENERGY + lane], bundle[geodesic.LAMBDA + lane])
+            red, green, blue, opacity = disk_light(gas, spin, u, azimuth, shift, blurs[pixel, order])
+            layers[pixel, 0] += share * red
+            layers[pixel, 1] += share * green
+            layers[pixel, 2] += share * blue
+            share *= f32(1) - opacity
+    if bundle[FATE + lane] == f32(ESCAPED):
+        layers[pixel, 3] += share
+
+
+@kernel(fastmath=True, forceinline=True)
+def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) -> Vector:
+    above, middle, below = rows
+    sky = middle[SKY + X + lane], middle[SKY + Y + lane], middle[SKY + Z + lane]
+    across, down = _sky_change(middle, lane - 1, middle, lane + 1), _sky_change(above, lane, below, lane)
+    slant = f32(1) + middle[geodesic.RIGHT + lane] ** 2 + middle[geodesic.UP + lane] ** 2
+    flat_area = optics.pixel_width * optics.pixel_height / (slant * np.sqrt(slant))
+    star = star_light(stars, sky, across, down, optics.star_spot, flat_area)
+    red, green, blue = glow_light(glow, sky, across, down)
+    gain = optics.star_gain if middle[FATE + lane] == f32(ESCAPED) else f32(0)
+    return red + gain * star[0], green + gain * star[1], blue + gain * star[2]
+
+
+@kernel(fastmath=True, forceinline=True)
+def _sky_change(before: Floats32, first: int, after: Floats32, last: int) -> Vector:
+    """The change of direction in a pixel, from its two neighbours. Beside the shadow it is the whole sky."""
+    if before[FATE + first] != f32(ESCAPED) or after[FATE + last] != f32(ESCAPED):
+        return f32(4), f32(4), f32(4)
+    return (
+        f32(0.5) * (after[SKY + X + last] - before[SKY + X + first]),
+        f32(0.5) * (after[SKY + Y + last] - before[SKY + Y + first]),
+        f32(0.5) * (after[SKY + Z + last] - before[SKY + Z + first]),
+    )

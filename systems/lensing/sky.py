@@ -1,0 +1,177 @@
+"""The sky as a bent ray sees it. sky.glsl is the same in GLSL.
+
+A star is a point, so a lens moves and brightens it but cannot smear it. Each pixel looks up the star nearest
+its ray, maps the offset back to the picture through the local Jacobian of the lens, and draws a round spot
+there (after James, von Tunzelmann, Franklin and Thorne 2015). The diffuse glow is an ordinary mipmap.
+"""
+
+import itertools
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy import float32 as f32
+from numpy.typing import NDArray
+
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.sky import milky_way, star_field
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_STARS = 100_000
+MAX_PANORAMA_SIDE = 16_384
+STAR_REACH = 0.02  # radians: the chart names a star at least this far from it, unless another is nearer
+STAR_SIZE = 0.02  # in pixels, before the lens magnifies it
+MAX_MAGNIFICATION = 10.0
+GLOW_GAMMA = 2.0  # texels hold the square root of light
+MILKY_WAY_PEAK = 0.05
+
+CHART_SIZE = 1024
+_TEXEL_ANGLE = math.sqrt(4 * math.pi) / CHART_SIZE
+
+Vector = tuple[f32, f32, f32]
+Stars = tuple[NDArray[np.int32], Floats32]  # the chart, and direction and colour (N + 1, 6)
+Glow = tuple[NDArray[np.uint8], Ints, f32]  # texels of all levels; each one's start, width, height; the peak
+
+
+def chart_stars(count: int, seed: int) -> Stars:
+    """An octahedral map of the sphere that names the nearest star. Star 0 is black, and stands for none."""
+    directions, colours = star_field(count, seed)
+    table = np.vstack([[0, 0, 0, 0, 0, 0], np.hstack([directions, colours])]).astype(f32)
+    chart = np.zeros(CHART_SIZE**2, np.int32)
+    nearest = np.full(CHART_SIZE**2, np.inf, f32)
+    names = np.arange(1, count + 1)
+    place = (_octahedral(directions) + 1) * (CHART_SIZE / 2)
+    column, row = np.floor(place).astype(int).T
+    spacing = math.sqrt(4 * math.pi / max(count, 1))
+    reach = math.ceil(1.3 * min(STAR_REACH, spacing / 2) / _TEXEL_ANGLE)
+    for across, down in itertools.product(range(-reach, reach + 1), repeat=2):
+        if math.hypot(across, down) <= reach:
+            gap = (column + across + 0.5 - place[:, 0]) ** 2 + (row + down + 0.5 - place[:, 1]) ** 2
+            texel = _wrapped_texel(column + across, row + down)
+            nearer = gap < nearest[texel]
+            chart[texel[nearer]], nearest[texel[nearer]] = names[nearer], gap[nearer]
+    return chart.reshape(CHART_SIZE, CHART_SIZE), table
+
+
+def _octahedral(directions: Floats) -> Floats:
+    flat = directions[:, :2] / np.abs(directions).sum(axis=1, keepdims=True)
+    return np.where(directions[:, 2:] >= 0, flat, np.copysign(1 - np.abs(flat[:, ::-1]), flat))
+
+
+def _wrapped_texel(column: Ints, row: Ints) -> Ints:
+    """Each edge of an octahedral map joins its own mirror image."""
+    last = CHART_SIZE - 1
+    inside_column = np.where(column < 0, -1 - column, np.minimum(column, 2 * last + 1 - column))
+    inside_row = np.where(row < 0, -1 - row, np.minimum(row, 2 * last + 1 - row))
+    mirrored_column = np.where(inside_row != row, last - inside_column, inside_column)
+    return np.where(inside_column != column, last - inside_row, inside_row) * CHART_SIZE + mirrored_column
+
+
+def star_spot(height: int) -> tuple[float, float]:
+    """The standard deviation of a star's image, in pixels, and the gain that keeps its light the same."""
+    natural = 0.8 * height / 1080
+    width = max(natural, 0.6)
+    return width, (natural / width) ** 2
+
+
+def milky_way_texels() -> NDArray[np.uint8]:
+    light = np.minimum(milky_way() / MILKY_WAY_PEAK, 1)
+    return np.asarray(np.rint(255 * light ** (1 / GLOW_GAMMA)), dtype=np.uint8)
+
+
+def load_glow(panorama: Path | None) -> Glow:
+    """An equirectangular picture, or else the Milky Way, with its mipmaps."""
+    from PIL import Image
+
+    levels = [_read_panorama(panorama) if panorama else Image.fromarray(milky_way_texels())]
+    while max(levels[-1].size) > 1:
+        levels.append(levels[-1].resize([(side + 1) // 2 for side in levels[-1].size], Image.Resampling.BOX))
+    starts = np.cumsum([0] + [level.width * level.height for level in levels])
+    texels = np.empty((starts[-1], 3), np.uint8)
+    for start, end, level in zip(starts, starts[1:], levels, strict=False):
+        texels[start:end] = np.asarray(level).reshape(-1, 3)
+    layout = np.array([(start, *level.size) for start, level in zip(starts, levels, strict=False)])
+    return texels, layout, f32(1 if panorama else MILKY_WAY_PEAK)
+
+
+def _read_panorama(path: Path) -> "Image":
+    from PIL import Image
+
+    try:
+        with Image.open(path) as image:
+            if max(image.size) > MAX_PANORAMA_SIDE:
+                raise ValueError(f"it is {image.width}x{image.height}; the limit is {MAX_PANORAMA_SIDE} a side")
+            return image.convert("RGB")
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise SceneError(f"{path}: cannot use this as the sky: {reason}") from None
+
+
+@kernel(fastmath=True, forceinline=True)
+def _dot(first: Vector, second: Vector) -> f32:
+    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+
+
+@kernel(fastmath=True, forceinline=True)
+def _less(base: Vector, scale: f32, by: Vector) -> Vector:
+    return base[0] - scale * by[0], base[1] - scale * by[1], base[2] - scale * by[2]
+
+
+@kernel(fastmath=True, forceinline=True)
+def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f32, flat_area: f32) -> Vector:
+    """`across` and `down` are the changes of `sky` over one pixel, whose solid angle is `flat_area`."""
+    chart, table = stars
+    scale = f32(1) / (abs(sky[0]) + abs(sky[1]) + abs(sky[2]))
+    x, y = sky[0] * scale, sky[1] * scale
+    if sky[2] < f32(0):
+        x, y = np.copysign(f32(1) - abs(y), x), np.copysign(f32(1) - abs(x), y)
+    half = f32(CHART_SIZE / 2 - 0.001)
+    star = chart[np.uint32((y + f32(1)) * half), np.uint32((x + f32(1)) * half)]
+    if star == 0:
+        return f32(0), f32(0), f32(0)
+
+    offset = table[star, 0] - sky[0], table[star, 1] - sky[1], table[star, 2] - sky[2]
+    # Giving the star a size keeps the Jacobian invertible on the Einstein ring.
+    size = flat_area * f32(STAR_SIZE**2)
+    wide, tall, skew = _dot(across, across) + size, _dot(down, down) + size, _dot(across, down)
+    determinant = max(wide * tall - skew * skew, size * size)
+    along, below = _dot(offset, across), _dot(offset, down)
+    x, y = (tall * along - skew * below) / determinant, (wide * below - skew * along) / determinant
+    miss = _less(_less(offset, x, across), y, down)
+    pixels_squared = x * x + y * y + _dot(miss, miss) / size
+    if pixels_squared > f32(20) * spot * spot:
+        return f32(0), f32(0), f32(0)
+    fade = max(f32(1) - (wide + tall) * (spot * f32(1.5 / STAR_REACH)) ** 2, f32(0))
+    magnification = min(flat_area / np.sqrt(determinant), f32(MAX_MAGNIFICATION))
+    light = fade * magnification * np.exp(f32(-0.5) * pixels_squared / (spot * spot))
+    return light * table[star, 3], light * table[star, 4], light * table[star, 5]
+
+
+@kernel(fastmath=True, forceinline=True)
+def glow_light(glow: Glow, sky: Vector, across: Vector, down: Vector) -> Vector:
+    texels, layout, peak = glow
+    longitude = -np.arctan2(sky[1], sky[0]) * f32(0.5 / np.pi)
+    latitude = np.arccos(min(max(sky[2], f32(-1)), f32(1))) * f32(1 / np.pi)
+    covered = max(_dot(across, across), _dot(down, down)) * (f32(layout[0, 2]) * f32(1 / np.pi)) ** 2
+    level = min(f32(0.5) * np.log2(covered), f32(len(layout) - 1)) if covered > f32(1) else f32(0)
+    red = green = blue = f32(0)
+    for index in range(int(level), int(np.ceil(level)) + 1):
+        start, width, height = layout[index, 0], layout[index, 1], layout[index, 2]
+        x = (longitude - np.floor(longitude)) * f32(width) - f32(0.5)
+        y = latitude * f32(height) - f32(0.5)
+        for corner in range(4):
+            column, row = int(np.floor(x)) + (corner & 1), int(np.floor(y)) + (corner >> 1)
+            weight = (f32(1) - abs(level - f32(index))) * (f32(1) - abs(x - f32(column)))
+            weight *= f32(1) - abs(y - f32(row))
+            column = column + width if column < 0 else column - width if column >= width else column
+            texel = np.uint64(start + min(max(row, 0), height - 1) * width + column)
+            red += weight * f32(texels[texel, 0])
+            green += weight * f32(texels[texel, 1])
+            blue += weight * f32(texels[texel, 2])
+    gain = peak * f32(255**-GLOW_GAMMA)
+    return gain * red * red, gain * green * green, gain * blue * blue
