@@ -1,0 +1,40 @@
+"""What the methods of integration have in common."""
+
+from typing import Protocol
+
+from gravwell.engine.ecs.path import Path
+from gravwell.engine.ecs.world import World
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import kernel
+
+Memory = dict[str, Floats]
+"""All that a method carries from one step to the next. It is saved, and any edit empties it."""
+
+
+class Method(Protocol):
+    """Its attributes are scratch space only."""
+
+    def advance(self, world: World, stops: Floats, memory: Memory) -> Path:
+        """As `Integrator.advance`. If a force raises, the world and the memory stay as they were."""
+
+
+@kernel
+def measure_supply(
+    time: float, position: Floats, velocity: Floats, mass: Floats, acceleration: Floats, rates: Floats
+) -> None:
+    """Fill `rates` as `protocols.supply_rates` does, in one pass and without temporary arrays."""
+    power = force_x = force_y = force_z = torque_x = torque_y = torque_z = 0.0
+    for i in range(len(mass)):
+        x, y, z = position[i, 0], position[i, 1], position[i, 2]
+        fx, fy, fz = mass[i] * acceleration[i, 0], mass[i] * acceleration[i, 1], mass[i] * acceleration[i, 2]
+        power += fx * velocity[i, 0] + fy * velocity[i, 1] + fz * velocity[i, 2]
+        force_x += fx
+        force_y += fy
+        force_z += fz
+        torque_x += y * fz - z * fy
+        torque_y += z * fx - x * fz
+        torque_z += x * fy - y * fx
+    rates[0] = power
+    rates[1], rates[2], rates[3] = force_x, force_y, force_z
+    rates[4], rates[5], rates[6] = torque_x, torque_y, torque_z
+    rates[7], rates[8], rates[9] = -time * force_x, -time * force_y, -time * force_z
