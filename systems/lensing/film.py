@@ -7,7 +7,7 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.engine.numerics.jit import kernel, prange
+from gravwell.engine.numerics.jit import kernel
 
 BLOOM_SHARE = 0.12
 _BLOOM_WIDTHS = 1 / np.array([180, 90, 45, 22, 11])  # standard deviations, over the picture's height
@@ -39,7 +39,7 @@ def _tone_curve() -> Floats32:
     return np.asarray(255 * (-np.expm1(-light)) ** (1 / 2.2), dtype=f32)
 
 
-@kernel(parallel=True, fastmath=True)
+@kernel(fastmath=True)
 def _develop(
     pixels: NDArray[np.uint8],
     light: Floats32,
@@ -50,8 +50,8 @@ def _develop(
     curve: Floats32,
 ) -> None:
     width = light.shape[1]
-    for row in prange(len(light)):
-        top, bottom, lower = _neighbours(first_row + np.int64(row), height, halo.shape[0])
+    for row in range(len(light)):
+        top, bottom, lower = _neighbours(first_row + row, height, halo.shape[0])
         for column in range(width):
             left, right, further = _neighbours(column, width, halo.shape[1])
             for channel in range(3):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy import float32 as f32
 
 from gravwell.engine.numerics.arrays import Floats32, Ints
-from gravwell.engine.numerics.jit import kernel, prange
+from gravwell.engine.numerics.jit import kernel
 from gravwell.systems.lensing import disk, geodesic
 from gravwell.systems.lensing.camera import Viewpoint
 from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light
@@ -53,14 +53,12 @@ class Optics(NamedTuple):
     max_steps: int
 
 
-@kernel(parallel=True)
-def trace_rows(
-    light: Floats32, first_row: int, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow, workers: int
-) -> None:
-    """Fill `light`, (rows, width, 3), with the picture's rows from `first_row` down."""
-    for worker in prange(workers):
-        for left in range(worker * STRIP, light.shape[1], workers * STRIP):
-            _trace_strip(light, first_row, left, optics, gas, stars, glow)
+def trace_rows(rows: range, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow) -> Floats32:
+    """(rows, width, 3)."""
+    light = np.empty((len(rows), optics.width, 3), f32)
+    for left in range(0, optics.width, STRIP):
+        _trace_strip(light, rows.start, left, optics, gas, stars, glow)
+    return light
 
 
 @kernel(fastmath=True)

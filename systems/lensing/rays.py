@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from numpy import float32 as f32
 from numpy.typing import ArrayLike, NDArray
@@ -10,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics import kerr
 from gravwell.engine.numerics.arrays import Floats, Floats32
-from gravwell.engine.numerics.jit import kernel, prange
+from gravwell.engine.numerics.jit import kernel
 from gravwell.systems.lensing import geodesic
 from gravwell.systems.lensing.camera import Observer, Viewpoint, check_camera, check_disk
 from gravwell.systems.lensing.geodesic import LANES, crossing_at, redshift, trace_bundle
+from gravwell.systems.lensing.threads import in_parts
 
 _OUTCOMES = {
     geodesic.UNFINISHED: "captured",  # still circling the photon orbit, from which no light comes
@@ -22,6 +22,7 @@ _OUTCOMES = {
     geodesic.STOPPED: "disk",
 }
 _FINE_STEP = geodesic.STEP / 2
+_PART_SIZE = 1024 * LANES
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,7 @@ def trace_rays(
     check_disk(spin, inner, disk_outer)
     looks = _unit_directions(directions)
     fates, found = np.empty(len(looks), np.int8), np.empty((len(looks), 5), f32)
-    observer = Observer(spin, distance, inclination).viewpoint()
-    solid = f32(1 / disk_outer), f32(1 / inner)
-    trace_to_solid_disk(looks, observer, f32(_FINE_STEP), *solid, fates, found, numba.get_num_threads())
+    trace_to_solid_disk(looks, Observer(spin, distance, inclination), _FINE_STEP, (inner, disk_outer), fates, found)
     outcome = np.array([_OUTCOMES[fate] for fate in range(len(_OUTCOMES))])[fates]
     return Rays(outcome, found[:, 0].astype(float), found[:, 1].astype(float), found[:, 2:].astype(float))
 
@@ -75,8 +74,26 @@ def _unit_directions(directions: ArrayLike) -> Floats32:
     return np.ascontiguousarray(looks / lengths[:, None], dtype=f32)
 
 
-@kernel(parallel=True)
 def trace_to_solid_disk(
+    looks: Floats32,
+    observer: Observer,
+    step: float,
+    disk: tuple[float, float],
+    fates: NDArray[np.int8],
+    found: Floats32,
+) -> None:
+    """Fill `fates`, and `found` with radius, redshift and sky direction."""
+    settings = observer.viewpoint(), f32(step), f32(1 / disk[1]), f32(1 / disk[0])
+
+    def trace(rays: range) -> None:
+        part = slice(rays.start, rays.stop)
+        _trace_part(looks[part], *settings, fates[part], found[part])
+
+    list(in_parts(trace, len(looks), _PART_SIZE))
+
+
+@kernel
+def _trace_part(
     looks: Floats32,
     observer: Viewpoint,
     step: f32,
@@ -84,15 +101,12 @@ def trace_to_solid_disk(
     inner_u: f32,
     fates: NDArray[np.int8],
     found: Floats32,
-    workers: int,
 ) -> None:
-    """Fill `fates`, and `found` with radius, redshift and sky direction."""
-    for worker in prange(workers):
-        bundle = np.zeros(geodesic.BUNDLE_SIZE, f32)
-        for first in range(worker * LANES, len(looks), workers * LANES):
-            _fill(bundle, looks[first : first + LANES])
-            trace_bundle(bundle, observer, step, geodesic.MAX_STEPS, outer_u, inner_u)
-            _read(bundle, observer.spin, fates[first : first + LANES], found[first : first + LANES])
+    bundle = np.zeros(geodesic.BUNDLE_SIZE, f32)
+    for first in range(0, len(looks), LANES):
+        _fill(bundle, looks[first : first + LANES])
+        trace_bundle(bundle, observer, step, geodesic.MAX_STEPS, outer_u, inner_u)
+        _read(bundle, observer.spin, fates[first : first + LANES], found[first : first + LANES])
 
 
 @kernel

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numba
 import numpy as np
 from numpy import float32 as f32
 from numpy.typing import NDArray
@@ -18,8 +17,9 @@ from gravwell.systems.lensing import film, geodesic, sky
 from gravwell.systems.lensing.camera import Observer, check_camera, check_disk
 from gravwell.systems.lensing.disk import NO_DISK, Disk, palette, streaks
 from gravwell.systems.lensing.raster import Optics, trace_rows
+from gravwell.systems.lensing.threads import in_parts
 
-_BAND_ROWS = 90
+_BAND_ROWS = 45
 _BLOOM_SIZE = (1024, 270)  # the most pixels of the small picture from which the bloom is made
 _BLOOM_SAMPLES = 8
 _LIMITS = {
@@ -95,11 +95,13 @@ class Tracer:
 
     def bands(self) -> Iterator[NDArray[np.uint8]]:
         """The finished picture, from the top down."""
-        height, halo = self._still.size[1], self._halo()
-        for first in range(0, height, _BAND_ROWS):
-            rows = range(first, min(first + _BAND_ROWS, height))
-            light = self.light(self._still.size, rows, self._still.samples)
-            yield film.develop(light, halo, first, height, self._still.exposure)
+        size, halo = self._still.size, self._halo()
+
+        def finish(rows: range) -> NDArray[np.uint8]:
+            light = self.light(size, rows, self._still.samples)
+            return film.develop(light, halo, rows.start, size[1], self._still.exposure)
+
+        yield from in_parts(finish, size[1], _BAND_ROWS)
 
     def light(self, size: tuple[int, int], rows: range, samples: int) -> Floats32:
         """Linear light in some rows of the whole view, drawn at any size."""
@@ -108,9 +110,7 @@ class Tracer:
         pixel = f32(wide / size[0]), f32(tall / size[1])
         spot, gain = sky.star_spot(size[1])
         optics = Optics(self._observer, *size, *pixel, f32(spot), f32(gain), samples, self._still.max_steps)
-        light = np.empty((len(rows), size[0], 3), f32)
-        trace_rows(light, rows.start, optics, self._gas, self._stars, self._glow, numba.get_num_threads())
-        return light
+        return trace_rows(rows, optics, self._gas, self._stars, self._glow)
 
     def _halo(self) -> Floats32:
         if not self._still.bloom:
@@ -118,5 +118,5 @@ class Tracer:
         width, height = self._still.size
         scale = min(1, _BLOOM_SIZE[0] / width, _BLOOM_SIZE[1] / height)
         small = math.ceil(width * scale), math.ceil(height * scale)
-        light = self.light(small, range(small[1]), _BLOOM_SAMPLES)
+        light = np.vstack(list(in_parts(lambda rows: self.light(small, rows, _BLOOM_SAMPLES), small[1], _BAND_ROWS)))
         return film.bloom(light) * f32(film.BLOOM_SHARE * self._still.bloom)
