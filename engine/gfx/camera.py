@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _FIT_ALL_UP_TO = 64  # of more bodies than this, the farthest tenth may fall outside the picture
 _FIT_SAMPLE = 20_000
-_EMPTY_RADIUS = 8.0
+_EMPTY_DISTANCE = 20.0
 _CLOSEST_IN_RADII = 1.02
 
 
@@ -126,12 +126,21 @@ class Camera:
             middle = self.anchor if stays else center_of_mass(self._snapshot.masses, self._snapshot.positions)
             self._aim(self.reference.axes @ (middle - self.anchor))
         target = self.anchor + np.array(self.settings.target) @ self.reference.axes
-        reach = np.linalg.norm(positions - target, axis=1) + 2 * radii
-        share = 1.0 if len(reach) <= _FIT_ALL_UP_TO else 0.9
-        radius = float(np.quantile(reach, share)) if len(reach) else 0.0
-        half_angle = math.atan(min(self.size) / 2 / self.focal_length)
-        self.settings.distance = distance = 1.1 * (radius or _EMPTY_RADIUS) / math.sin(half_angle)
+        x, y, z = self.reference.axes @ (positions - target).T
+        needed = self._distance_to_show(np.hypot(x, y) + 2 * radii, np.abs(z) + 2 * radii)
+        share = 1.0 if len(needed) <= _FIT_ALL_UP_TO else 0.9
+        distance = 1.06 * float(np.quantile(needed, share)) if len(needed) else 0.0
+        self.settings.distance = distance = distance or _EMPTY_DISTANCE
         return distance
+
+    def _distance_to_show(self, radius: Floats, height: Floats) -> Floats:
+        """Cylinders about the frame's z axis, which hold the bodies as they go round."""
+        sine, cosine = (abs(part(math.radians(self.settings.elevation))) for part in (math.sin, math.cos))
+        wide, high = np.divide(self.size, 2 * self.focal_length)
+        nearest = radius * cosine + height * sine
+        to_fit_height = (radius * sine + height * cosine) / high + np.abs(radius * cosine - height * sine)
+        to_fit_width = radius * math.hypot(1 / wide, cosine) + height * sine
+        return np.asarray(np.max([to_fit_height, to_fit_width, 1.5 * nearest], axis=0))
 
     def _shift(self, offset: Floats) -> None:
         self._aim(offset + self.settings.target)

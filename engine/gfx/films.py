@@ -6,14 +6,9 @@ from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
-
 from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.gfx.offscreen import Pixels
 from gravwell.engine.output import check_output, partial_name, replacing
-
-Pixels = NDArray[np.uint8]
 
 _CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
 _FRAME_NAME = re.compile(r"frame_\d{6}\.png")
@@ -64,13 +59,15 @@ def _encode(path: Path, kind: str, pictures: Iterable[Pixels], size: tuple[int, 
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
         try:
             for pixels in pictures:
-                frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
+                frame = av.VideoFrame.from_ndarray(pixels, format="rgb24")
                 container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
         finally:
             container.mux(stream.encode(None))
 
 
 def _write_frames(folder: Path, pictures: Iterable[Pixels]) -> None:
+    from PIL import Image
+
     partial = partial_name(folder / "frames" if folder.exists() else folder)
     partial.mkdir(exist_ok=True)
     _remove_frames(partial)

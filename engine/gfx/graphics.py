@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import moderngl
 
+from gravwell.engine.errors import SimulationError
 from gravwell.engine.gfx.shaders import Shader, shader_source
 
 Resource = TypeVar("Resource")
@@ -58,12 +59,14 @@ class Graphics:
 
     def target(self, name: str, size: tuple[int, int], dtype: str = "f2", *, depth: bool = False) -> Target:
         """The target of this name, made anew only when its size changes."""
-        target = self._targets.get(name)
-        if target is None or target.size != size:
-            if target is not None:
-                target.release()
-            target = self._targets[name] = Target(self.context, size, dtype, depth)
-        return target
+        if name in self._targets and self._targets[name].size != size:
+            self._targets.pop(name).release()
+        if name not in self._targets:
+            try:
+                self._targets[name] = Target(self.context, size, dtype, depth)
+            except moderngl.Error as error:
+                raise SimulationError(f"this GL cannot hold a picture of {size[0]}x{size[1]}: {error}") from None
+        return self._targets[name]
 
     def configure(self, *, blend: bool = True, depth_test: bool = False, depth_write: bool = False) -> None:
         """Set how the next draws reach the current target.

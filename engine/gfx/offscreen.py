@@ -3,28 +3,35 @@
 import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from gravwell.engine.ecs.calls import failure
 from gravwell.engine.ecs.recording import samples
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
-from gravwell.engine.gfx.context import headless_context
-from gravwell.engine.gfx.films import Pixels
 from gravwell.engine.gfx.frame import Frame
-from gravwell.engine.gfx.graphics import Graphics
 from gravwell.engine.gfx.view import View
 from gravwell.engine.snapshot import Snapshot, take_snapshot
 
+if TYPE_CHECKING:
+    from gravwell.engine.gfx.graphics import Graphics
+
+Pixels = NDArray[np.uint8]
+
+MAX_PIXELS_A_SIDE = 16_384
 _WINDOW_HEIGHT = 800  # in a taller picture, text and lines grow as they would on a dense display
 
 
 @functools.cache
-def offscreen_graphics() -> Graphics:
+def offscreen_graphics() -> "Graphics":
     """One for the process. Use it inside `with graphics.context:`."""
+    from gravwell.engine.gfx.context import headless_context
+    from gravwell.engine.gfx.graphics import Graphics
+
     return Graphics(headless_context())
 
 
@@ -34,18 +41,15 @@ def render(
     """(height, width, 3) in sRGB, from the top down. Systems of the UI phase, the panels, are left out."""
     graphics = offscreen_graphics()
     with graphics.context:
-        try:
-            target = graphics.target("offscreen", size, "f1")
-        except moderngl.Error as error:
-            raise SimulationError(f"this GL cannot make a picture of {size[0]}x{size[1]}: {error}") from None
+        target = graphics.target("offscreen", size, "f1")
         target.clear()
         scale = max(min(size) / _WINDOW_HEIGHT, 1.0)
         frame = Frame(snapshot, view, graphics, target.framebuffer, size, scale, clock, selected=selected)
         for system in snapshot.frame_systems:
             if system.phase != Phase.UI:
                 _draw(system, frame)
-        pixels = np.frombuffer(target.framebuffer.read(components=4), np.uint8)
-    return pixels.reshape(size[1], size[0], 4)[::-1, :, :3]
+        pixels = np.frombuffer(target.framebuffer.read(components=3), np.uint8)
+    return pixels.reshape(size[1], size[0], 3)[::-1].copy()
 
 
 def _draw(system: FrameSystem, frame: Frame) -> None:
@@ -57,15 +61,30 @@ def _draw(system: FrameSystem, frame: Frame) -> None:
         raise failure(system, error) from error
 
 
-def picture(world: World, size: tuple[int, int]) -> Pixels:
-    """The world as it is now, seen as its scene says."""
-    return render(take_snapshot(world, evaluate=world.view.visuals.force_arrows), world.view.clone(), size)
+def picture(world: World, size: tuple[int, int] = (1280, 720)) -> Pixels:
+    """The world as `gravwell shot` would draw it now: (height, width, 3) bytes of sRGB, from the top down."""
+    width, height = map(int, size)
+    if not (0 < width <= MAX_PIXELS_A_SIDE and 0 < height <= MAX_PIXELS_A_SIDE):
+        raise SceneError(f"each side of a picture must be from 1 to {MAX_PIXELS_A_SIDE:,} pixels, not {size}")
+    check_drawable(world)
+    return render(_snapshot(world), world.view.clone(), (width, height))
+
+
+def check_drawable(world: World) -> None:
+    """Raise now what would otherwise be raised after a long run."""
+    if not world.schedule.in_phase[Phase.RENDER]:
+        raise SceneError("nothing draws this world: switch its `render` system on, or add a RenderSystem")
+    offscreen_graphics()
 
 
 def snapshots_at(world: World, times: Iterable[float], end: float) -> Iterator[Snapshot]:
     """Run to `end`, with a snapshot at each time on the way. The run is just as it would be without them."""
     for sample in samples(world, times, end):
-        snapshot = take_snapshot(world, evaluate=world.view.visuals.force_arrows)
+        snapshot = _snapshot(world)
         _, rows, sampled = np.intersect1d(snapshot.ids, sample.ids, assume_unique=True, return_indices=True)
         snapshot.positions[rows], snapshot.velocities[rows] = sample.positions[sampled], sample.velocities[sampled]
         yield dataclasses.replace(snapshot, time=sample.time)
+
+
+def _snapshot(world: World) -> Snapshot:
+    return take_snapshot(world, evaluate=world.view.visuals.force_arrows)

@@ -1,6 +1,8 @@
 #version 330
 // The summed light of many bodies: part sharp and part smooth, then compressed so that no core burns out.
 
+const float KNEE = 0.12, COMPRESSION = 0.52;
+
 uniform sampler2D sharp, blurred;
 uniform float gain, sharp_share;
 uniform int reduction;
@@ -9,7 +11,8 @@ out vec4 fragment;
 
 void main() {
     vec3 grains = texelFetch(sharp, ivec2(gl_FragCoord.xy) / reduction, 0).rgb;
-    vec3 light = gain * mix(texture(blurred, uv).rgb, grains, sharp_share);
-    float level = max(max(light.r, light.g), max(light.b, 1e-4));
-    fragment = vec4(light * 0.55 * log(1.0 + level / 0.55) / level, 0.0);  // a logarithm that keeps the hue
+    vec3 mist = texture(blurred, uv).rgb;
+    // Dimming by the surroundings, not by the pixel, keeps the hue and lets a lone star sparkle.
+    float dimming = pow(1.0 + gain * max(mist.r, max(mist.g, mist.b)) / KNEE, -COMPRESSION);
+    fragment = vec4(gain * dimming * mix(mist, grains, sharp_share), 0.0);
 }

@@ -21,5 +21,5 @@ void main() {
     float solid = trait.x > 0.0 ? 0.0 : hit.coverage;  // a body without a core has a surface instead
     float light = trait.x * exp(-1.5 * r * r) + (trait.y * corona + trait.z * rays) * window * window;
     fragment = vec4(tint * light * (1.0 - solid), 0.0);
-    gl_FragDepth = hit.depth;
+    gl_FragDepth = hit.depth - 2e-7;  // in front of the surface's own soft edge
 }

@@ -4,7 +4,7 @@
 #include "common/camera.glsl"
 #include "lensing/bend.glsl"
 
-const vec3 SHALLOW = vec3(0.016, 0.034, 0.085), DEEP = vec3(0.03, 0.5, 0.62);
+const vec3 SHALLOW = vec3(0.008, 0.018, 0.06), DEEP = vec3(0.01, 0.3, 0.42);
 
 uniform vec4 sources[MOST_SOURCES];  // x, y, squared softening and height, mass over the deepest potential
 uniform int source_count;
@@ -39,9 +39,9 @@ void main() {
     shown = lens_clip(view);
     view = lensed(view);
 
-    float fade = smoothstep(radius, 0.25 * radius, length(point)) * smoothstep(0.1, 0.35, view.z);
+    float fade = pow(1.0 - smoothstep(0.2 * radius, radius, length(point)), 1.5) * smoothstep(0.1, 0.35, view.z);
     fade *= opacity * (mod(vertex.x, 2.0) > 0.5 ? minor_opacity : 1.0);
-    color = vec4(mix(SHALLOW, DEEP, pow(clamp(depth.x, 0.0, 1.0), 1.8)) * fade, 0.0);
+    color = vec4(mix(SHALLOW, DEEP, pow(clamp(depth.x, 0.0, 1.0), 2.0)) * fade, 0.0);
 
     view.z = max(view.z, 0.02);
     ahead.z = max(ahead.z, 0.02);

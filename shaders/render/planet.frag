@@ -26,9 +26,9 @@ vec3 ocean_world(float height, float detail, float latitude) {
 }
 
 vec3 gas_giant(float height, float detail, float z) {
-    float bands = fractal(vec3(6.0 * z + 0.3 * height + 0.2 * detail, trait.y, 0.5), radius_in_pixels() / 6.0, 4);
-    vec3 belts = 0.7 * tint * tint / max(tint.r, max(tint.g, tint.b)), zones = mix(tint, vec3(0.9), 0.25);
-    return mix(belts, zones, smoothstep(-0.45, 0.3, bands)) * (1.0 - 0.35 * z * z * z * z);
+    float bands = fractal(vec3(9.0 * z + 0.25 * height + 0.45 * detail, trait.y, 0.5), radius_in_pixels() / 9.0, 4);
+    vec3 belts = 0.55 * tint * sqrt(tint / max(tint.r, max(tint.g, max(tint.b, 1e-4)))), zones = mix(tint, vec3(0.8), 0.15);
+    return mix(belts, zones, smoothstep(-0.5, 0.5, bands + 0.2 * detail)) * (1.0 - 0.35 * z * z * z * z);
 }
 
 #ifdef MAPPED
@@ -54,7 +54,7 @@ vec3 albedo(vec3 point, out float relief) {
 // The length of `light` is its strength. Relief roughens the terminator, where shadows are long.
 float lit(vec3 normal, vec3 light, float relief) {
     float strength = length(light), cosine = dot(normal, light) / max(strength, 1e-6);
-    return strength * smoothstep(-0.08, 0.2, cosine + 0.5 * relief) * (0.15 + 0.85 * max(cosine + relief, 0.0));
+    return strength * smoothstep(-0.08, 0.2, cosine + 0.5 * relief) * (0.04 + 0.96 * max(cosine + relief, 0.0));
 }
 
 void main() {
@@ -65,9 +65,9 @@ void main() {
     if (hit.coverage <= 0.0) discard;
 
     // A dot of a few pixels shows its plain colour and stays visible from its night side.
-    float small = smoothstep(14.0, 3.0, radius_in_pixels() / pixel_scale);
+    float small = 1.0 - smoothstep(2.0, 10.0, radius_in_pixels() / pixel_scale);
     float daylight = lit(hit.normal, key, relief) + lit(hit.normal, fill, relief);
-    vec3 light = mix(surface, tint, small) * (1.5 * daylight + mix(0.025, 0.6, small));
+    vec3 light = mix(surface, tint, small) * (1.35 * daylight + mix(0.012, 0.5, small));
     float haze = int(trait.x) == ROCK ? 0.0 : pow(1.0 - hit.facing, 3.0);
     light += 0.8 * haze * mix(tint, vec3(1.0), 0.15) * (lit(hit.normal, key, 0.3) + lit(hit.normal, fill, 0.3));
     fragment = vec4(light, 1.0) * hit.coverage;

@@ -15,9 +15,22 @@ struct Hit {
     float depth;
 };
 
+float radius_in_pixels() {
+    return sine * focal_length / max(towards.z, 0.2);
+}
+
+// Perspective stretches a sphere near the picture's edge. A dot and its glow should stay round.
+vec3 ray_of_fragment() {
+    vec3 exact = normalize(vec3(gl_FragCoord.xy - 0.5 * resolution, focal_length));
+    if (towards.z < 0.2) return exact;
+    vec2 offset = (gl_FragCoord.xy - to_pixels(towards)) * towards.z / focal_length;
+    vec3 turned = vec3(offset, 0.0) - dot(offset, towards.xy) * (towards + vec3(0.0, 0.0, 1.0)) / (1.0 + towards.z);
+    return normalize(mix(towards + turned, exact, smoothstep(10.0, 30.0, radius_in_pixels() / pixel_scale)));
+}
+
 Hit hit_sphere() {
     Hit hit;
-    hit.ray = normalize(vec3(gl_FragCoord.xy - 0.5 * resolution, focal_length));
+    hit.ray = ray_of_fragment();
     float along = max(dot(hit.ray, towards), 0.0);
     hit.miss = (hit.ray * along - towards) / sine;
     hit.impact = length(hit.miss);
@@ -27,10 +40,6 @@ Hit hit_sphere() {
     hit.coverage = clamp(0.5 + (1.0 - hit.impact) / max(pixel, 1e-7), 0.0, 1.0);
     hit.depth = depth_of(max(range * (along - sine * hit.facing) * hit.ray.z, 1e-9));
     return hit;
-}
-
-float radius_in_pixels() {
-    return sine * focal_length;
 }
 
 vec3 turned_about_z(vec3 point, float angle) {

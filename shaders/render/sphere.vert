@@ -23,7 +23,7 @@ void main() {
     vec3 position = lensed(center);
     range = length(position);
     towards = position / range;
-    sine = radius / range;
+    sine = radius * lens_shrink / range;
     extent = reach;
     tint = color;
     trait = traits;
@@ -36,8 +36,10 @@ void main() {
     if (towards.z > 1.01 * r) {
         vec2 slope = vec2(tangent_slope(towards.x, towards.z, r, corner.x),
                           tangent_slope(towards.y, towards.z, r, corner.y));
+        vec2 round_slope = (towards.xy + corner * r * inversesqrt(1.0 - r * r)) / towards.z;
+        slope = corner * max(corner * slope, corner * round_slope);  // small ones are drawn round
         pixel = clamp(to_pixels(vec3(slope, 1.0)) + corner, vec2(0.0), resolution);
     }
-    bool shown = sine < 1.0 && towards.z > -r && lens_shows_body(center);
+    bool shown = sine < 1.0 && towards.z > -r && lens_shows_body(center) && lens_shrink > 0.15;
     gl_Position = shown ? at_pixel(pixel, 0.5) : CULLED;
 }

@@ -16,9 +16,9 @@ void main() {
     float spots = smoothstep(0.52, 0.66, fractal(4.0 * point, pixels / 16.0, 3) + 0.1 * granules);
 
     // Cooler gas is both dimmer and more deeply coloured. A large disc is dimmed, so that it shows.
-    float heat = (0.3 + 0.7 * hit.facing) * (1.0 + 0.45 * granules) * (1.0 - 0.8 * spots);
-    float large = smoothstep(15.0, 140.0, pixels / pixel_scale);
-    vec3 light = pow(tint, vec3(1.0 + (0.6 + large) * (1.4 - heat))) * heat * trait.x * mix(1.0, 0.25, large);
+    float heat = (0.3 + 0.7 * hit.facing) * (1.0 + 0.55 * granules) * (1.0 - 0.8 * spots);
+    float large = smoothstep(8.0, 70.0, pixels / pixel_scale);
+    vec3 light = pow(tint, vec3(2.0 + 3.0 * large * (1.15 - heat))) * heat * trait.x * mix(1.0, 0.15, large);
     fragment = vec4(light, 1.0) * hit.coverage;
     gl_FragDepth = hit.depth;
 }

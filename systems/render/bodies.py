@@ -36,7 +36,7 @@ class Bodies:
     def draw_surfaces(self, uniforms: Mapping[str, Any]) -> None:
         figures, frame = self._figures, self._frame
         self._frame.graphics.configure(depth_test=True, depth_write=True)
-        brightness = np.where(figures.kinds == NEUTRON_STAR, 60.0, 14.0) * self._prominence()
+        brightness = np.where(figures.kinds == NEUTRON_STAR, 80.0, 24.0) * self._prominence()
         self._draw("star", self._luminous, {"traits": _columns(brightness, self._seeds, 0, 0)}, uniforms)
 
         planets = figures.kinds == PLANET
@@ -44,7 +44,7 @@ class Bodies:
             return
         tilts = (self._ids * 0.754878 % 1 - 0.5) * 0.6
         attributes = {"traits": _columns(self._styles(), self._seeds, tilts, 0)} | self._lights()
-        surfaces = frame.snapshot.components.get(Surface, {})
+        surfaces = frame.snapshot.having(Surface)
         mapped = planets & np.isin(self._ids, list(surfaces)) & (figures.pixels > 3)
         self._draw("planet", planets & ~mapped, attributes, uniforms)
         images = frame.graphics.resource(SurfaceImages, lambda: SurfaceImages(frame.context))
@@ -57,12 +57,16 @@ class Bodies:
         figures = self._figures
         star, neutron, particle = (figures.kinds == kind for kind in (STAR, NEUTRON_STAR, PARTICLE))
         small = np.clip((16 - figures.pixels) / 12, 0, 1)
-        dot = (figures.kinds == PLANET) & (small > 0) & (figures.pixels > 2)
+        dot = (figures.kinds == PLANET) * (figures.pixels > 2) * np.clip((8 - figures.pixels) / 4, 0, 1)
         prominence = self._prominence()
-        corona = star * 1.6 * prominence + neutron * 5 + particle * 0.08 + dot * 0.3 * small
-        rays = (star * 0.9 * small * prominence**2) + neutron * 7 * small
+        corona = star * (1.0 + 2.5 * small) * prominence + neutron * 5 + particle * 0.08 + dot * 0.3
+        rays = star * (0.9 * small * prominence**2) + neutron * 7 * small
         reach = np.select([neutron, star], [4 + 18 * small, 3.5 + 7 * small * prominence], 3.5)
-        attributes = {"traits": _columns(particle * 2.2, corona, rays, self._seeds), "reach": reach}
+        attributes = {
+            "traits": _columns(particle * 2.2, corona, rays, self._seeds),
+            "reach": reach,
+            "color": figures.colors ** (1 + 1.2 * star[:, None]),  # a star's colour shows only in its glow
+        }
         self._frame.graphics.configure(depth_test=True)
         self._draw("glow", corona > 0, attributes, uniforms)
 

@@ -27,7 +27,7 @@ PLANET, STAR, NEUTRON_STAR, BLACK_HOLE, PARTICLE = map(
 GAMMA = 2.2
 SHADES = 64  # default colours of each kind, chosen by id
 
-_SUN_KELVIN = 5200.0  # cooler than the truth, since a pure white Sun looks wrong
+_SUN_KELVIN = 4900.0  # cooler than the truth, since a pure white Sun looks wrong
 _SAMPLE = 4096
 _PLANET_COLORS = "#d9a066", "#5b9cf5", "#e0704f", "#6fd0c0", "#c9b8f0", "#e8cf8a", "#8fce74", "#e88fb0"
 _HEAT_RAMP = "#4a3bd0", "#b13fc0", "#f25c66", "#ffae3c", "#fff6b0"

@@ -29,8 +29,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 WHILE_MOVING = 200_000  # bodies drawn while the camera moves
 _WHILE_COMPILING = 3000
 _TALLEST = 1440  # pixels in the summed image; a larger picture stretches it
-_TYPICAL_LIGHT = 0.3  # what the surroundings of a typical body are exposed to
-_BRIGHTEST_BODY = 2.0
+_TYPICAL_LIGHT = 1.3  # the surroundings of a typical body, before crowd.frag compresses them
+_BRIGHTEST_BODY = 2.5
 _FRONT, _PRIMARY = 1, 2  # as in lensing/bend.glsl
 
 
@@ -69,7 +69,7 @@ class Crowd:
             blurred=smooth,
             reduction=self._reduction,
             gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
-            sharp_share=float(np.interp(gain, (0.3, 4.0), (0.25, 0.8))),  # a few bodies are specks, not a mist
+            sharp_share=float(np.interp(gain, (1.5, 15.0), (0.3, 0.7))),  # a few bodies are specks, not a mist
         )
 
     def _sum(self, nearest: float, farthest: float) -> tuple[moderngl.Texture, Floats]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from gravwell.components import BlackHole
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+from gravwell.engine.numerics.kerr import SHADOW_RADIUS, Appearance
 from gravwell.systems.render.colors import BLACK_HOLE, NEUTRON_STAR, PARTICLE, PLANET, STAR
 
 if TYPE_CHECKING:
@@ -47,9 +48,13 @@ class Figures:
         rows, centers, ranges = rows[order], centers[order], ranges[order]
 
         kinds = snapshot.kinds[rows].astype(np.int64)
-        kinds[np.isin(rows, rows_of(snapshot, snapshot.components.get(BlackHole, ())))] = BLACK_HOLE
+        radii = snapshot.radii[rows] * frame.visuals.body_scale
+        holes = snapshot.having(BlackHole)
+        for index in np.flatnonzero(np.isin(snapshot.ids[rows], list(holes))):
+            look = Appearance.of(holes[int(snapshot.ids[rows[index]])])
+            kinds[index], radii[index] = BLACK_HOLE, SHADOW_RADIUS * look.mass
         magnification = camera.focal_length / np.maximum(centers[:, 2], 0.2 * ranges)
-        true_pixels = snapshot.radii[rows] * frame.visuals.body_scale / camera.distance * magnification
+        true_pixels = radii / camera.distance * magnification
         pixels = np.maximum(true_pixels, frame.visuals.min_size * _smallest(snapshot, rows, kinds))
         return cls(rows, kinds, centers, pixels / magnification, pixels, palette.linear(rows))
 
@@ -69,7 +74,7 @@ class Figures:
         return np.asarray((inside & (blockers[:, 3] > self.radii[:, None])).any(axis=1))
 
 
-def rows_of(snapshot: Snapshot, ids: Iterable[int | None]) -> Ints:
+def _rows_of(snapshot: Snapshot, ids: Iterable[int | None]) -> Ints:
     """Of those that still exist."""
     rows = (snapshot.row_of(body_id) for body_id in ids if body_id is not None)
     return np.array([row for row in rows if row is not None], dtype=np.int64)
@@ -80,7 +85,7 @@ def _figure_rows(frame: Frame) -> Ints:
     if len(snapshot.ids) <= MOST_FIGURES:
         return np.arange(len(snapshot.ids))
     named = snapshot.names if len(snapshot.names) <= MOST_FIGURES else ()
-    notable = rows_of(snapshot, [*named, *snapshot.components.get(BlackHole, ()), frame.selected])
+    notable = _rows_of(snapshot, [*named, *snapshot.having(BlackHole), frame.selected])
     dominant = np.flatnonzero(snapshot.masses > _DOMINANT_SHARE * snapshot.masses.sum())
     discs = np.empty(0, np.int64)
     if snapshot.radii.any():

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
 
 # Lengths are in units of the half height of the picture, at the camera's target.
-_RADIUS = 2.9
-_FINEST_SPACING = 0.1
-_SOFTENING = 0.13
-_SAG = 0.55
+_RADIUS = 2.4
+_FINEST_SPACING = 0.062
+_SOFTENING = 0.14
+_SAG = 0.36
 
-_POINTS_IN_LINE = 72
+_POINTS_IN_LINE = 56
 _SINGLE_SOURCES = 48  # lighter bodies than these are gathered in bins
 _BINS = 8
 _SAMPLE = 4096
@@ -50,7 +50,7 @@ class Grid:
             "radius": _RADIUS,
             "spacing": spacing / (unit * camera.distance),
             "phase": phase / (unit * camera.distance),
-            "minor_opacity": min(1.5 * (math.ceil(octave) - octave), 1.0),
+            "minor_opacity": min(2.2 * (math.ceil(octave) - octave), 1.0) ** 2,
             "opacity": min(0.15 + 2 * abs(float(camera.axes[2] @ axes[2])), 1.0),  # edge on, lines pile up
             "sheet_to_view": unit * camera.axes @ axes.T,
             "sheet_origin": camera.to_view(middle),
@@ -65,7 +65,7 @@ def _ribbons() -> Floats:
     """One triangle strip. Each line ends on the sheet's rim, where it has no width, so the joins are unseen."""
     half = math.ceil(_RADIUS / _FINEST_SPACING) + 1
     even = np.linspace(-1, 1, _POINTS_IN_LINE)
-    places = even * (0.45 + 0.55 * even**4)  # closer together in the middle, where the wells usually are
+    places = even * (0.4 + 0.6 * even**4)  # closer together in the middle, where the wells usually are
     axis, line, place, side = np.meshgrid((0, 1), np.arange(-half, half + 1), places, (-1, 1), indexing="ij")
     return np.stack([line, place, axis, side], axis=-1).reshape(-1, 4)
 

@@ -46,7 +46,8 @@ def splat(
             continue
         column, line = int(x), int(y)
         east, north = x - column, y - line
-        brightness = stride * min(max(1 / forward, 0.5), 2.0)
+        rank = (ids[row] * 40_503 & 0xFFFF) / 0x10000  # scattered by id: many are faint, and a few bright
+        brightness = stride * min(max(1 / forward, 0.5), 2.0) * (0.2 + 0.2 / (rank + 0.02))
         for channel in range(3):
             value = colors[index, channel]
             if value != value:

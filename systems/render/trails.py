@@ -19,7 +19,7 @@ _TOLERANCE = 0.2  # pixels between the curve and its chords
 _MOST_PIECES = 48  # between two recorded points
 _FEWEST_IN_TRAIL = 10  # so that a straight one fades smoothly too
 _MOST_IN_ALL = 40_000
-_BRIGHTNESS = 0.75
+_BRIGHTNESS = 1.5
 
 
 def trail_lines(frame: Frame, history: History, palette: Palette) -> Lines | None:
@@ -51,7 +51,7 @@ def trail_lines(frame: Frame, history: History, palette: Palette) -> Lines | Non
     oldest = elapsed[-1] - elapsed[len(spans) - counts]
     youth = np.clip(1 - age / oldest[trail[segment]], 0, 1)
     crowding = np.clip((12 / np.count_nonzero(counts)) ** 0.45, 0.05, 1)
-    brightness = _BRIGHTNESS * crowding * youth**2 * (0.45 + 0.55 * youth**6)
+    brightness = _BRIGHTNESS * crowding * youth**2 * (0.5 + 0.5 * youth**6)
     colors = np.zeros((len(samples), 4))
     colors[:, :3] = palette.linear(rows)[trail[segment]] * brightness[:, None]
     return Lines.chain(frame, samples, colors, frame.visuals.trail_width, joined)

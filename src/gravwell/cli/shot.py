@@ -8,9 +8,9 @@ import typer
 from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size, parse_time
 from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.ecs.path import Path as Motion
-from gravwell.engine.ecs.system import Phase
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.offscreen import check_drawable, picture
 from gravwell.engine.output import check_output, replacing
 
 SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
@@ -29,8 +29,6 @@ def command(
 ) -> None:
     """Draw a scene as the window would, without the panels."""
     from PIL import Image
-
-    from gravwell.engine.gfx.offscreen import picture
 
     pixels = parse_size(size)
     if out.suffix.lower() not in _FORMATS:
@@ -55,12 +53,3 @@ def future_time(text: str | None, world: World, flag: str) -> float:
     if world.clock.snap(time) < world.clock.snap(world.time):
         raise SceneError(f"{flag}: {text} is in the past; the scene is at t = {world.describe_time()}")
     return time
-
-
-def check_drawable(world: World) -> None:
-    """Fail before a long run rather than after it."""
-    from gravwell.engine.gfx.offscreen import offscreen_graphics
-
-    if not world.schedule.in_phase[Phase.RENDER]:
-        raise SceneError("this scene draws nothing, since `render` is off; add --set systems.render=true")
-    offscreen_graphics()

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 import typer
 
 from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size
-from gravwell.cli.shot import SizeOption, check_drawable, future_time
+from gravwell.cli.shot import SizeOption, future_time
 from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.films import check_film, write_film
+from gravwell.engine.gfx.offscreen import Pixels, check_drawable, render, snapshots_at
 from gravwell.engine.numerics.arrays import Floats
-
-if TYPE_CHECKING:
-    from gravwell.engine.gfx.films import Pixels
 
 _MOST_FRAMES = 1_000_000
 
@@ -39,8 +38,6 @@ def command(
     trust: TrustOption = False,
 ) -> None:
     """Film a scene, with frames evenly spaced in simulated time."""
-    from gravwell.engine.gfx.films import check_film, write_film
-
     pixels = parse_size(size)
     if not 0.01 <= fps <= 1000:
         raise SceneError(f"--fps: expected a number from 0.01 to 1,000, not {fps:g}")
@@ -63,9 +60,7 @@ def command(
 
 def _pictures(
     world: World, times: Floats, size: tuple[int, int], fps: float, orbit: float, advance: Callable[[float], None]
-) -> Iterator["Pixels"]:
-    from gravwell.engine.gfx.offscreen import render, snapshots_at
-
+) -> Iterator[Pixels]:
     view = world.view.clone()
     for number, snapshot in enumerate(snapshots_at(world, times.tolist(), float(times[-1]))):
         view.camera.azimuth = world.view.camera.azimuth + orbit * number / len(times)  # so a full turn loops

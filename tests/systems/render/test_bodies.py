@@ -1,0 +1,126 @@
+import io
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+
+from gravwell import SceneError
+from gravwell.components import Surface
+from gravwell.engine.ecs.events import Collision
+from gravwell.engine.gfx.offscreen import picture, render
+from gravwell.engine.snapshot import take_snapshot
+
+SIZE = (200, 200)
+
+
+def shot(world):
+    return picture(world, SIZE).astype(int)
+
+
+def test_an_empty_stage_is_black(stage):
+    assert shot(stage).max() == 0
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1, 1e20])
+def test_a_sphere_covers_the_angle_that_its_radius_gives(stage, scale):
+    stage.view.camera.distance = 10 * scale
+    stage.spawn(radius=6 * scale, color="white")
+    area = np.count_nonzero(shot(stage).max(axis=2) > 3)
+    assert math.sqrt(area / math.pi) == approx(100 * 6 / 8, abs=1)
+
+
+@pytest.mark.parametrize("kind", ["planet", "star", "neutron_star", "particle"])
+def test_a_point_of_any_kind_is_still_drawn_where_it_is(stage, kind):
+    stage.spawn(position=(3, 5, 0), kind=kind)
+    light = shot(stage).sum(axis=2)
+    rows, columns = np.indices(light.shape) + 0.5
+    assert light.max() > 300
+    assert (np.average(columns, weights=light), np.average(rows, weights=light)) == approx((130, 50), abs=1.5)
+
+
+def test_a_planet_is_lit_from_its_star(stage):
+    stage.spawn(radius=5, color="white")
+    stage.spawn(kind="star", mass=1, position=(0, 1000, 0))
+    image = shot(stage)
+    assert image[60, 100].min() > 3 * image[140, 100].max()
+
+
+def test_a_planet_hides_a_star_behind_it(stage):
+    stage.spawn(radius=5, color="blue")
+    stage.spawn(kind="star", mass=1, position=(0, 0, -20))
+    assert shot(stage)[100, 100, 0] < 60
+
+
+def test_the_ground_fills_the_picture_from_just_above_it(stage):
+    stage.spawn(radius=9.9, color="white")
+    assert shot(stage).max(axis=2).min() > 20
+
+
+def test_a_planet_turns_with_the_animation_clock(stage):
+    stage.spawn(radius=5)
+    first, again, later = (render(take_snapshot(stage), stage.view, SIZE, clock) for clock in (0, 0, 5))
+    assert np.array_equal(first, again)
+    assert np.abs(first.astype(int) - later).max() > 10
+
+
+def test_heavy_stars_are_blue_and_light_ones_red(stage):
+    stage.spawn(kind="star", mass=20, position=(-5, 0, 0))
+    stage.spawn_many(kind="star", mass=0.3, position=np.tile((5, 0, 0), (5, 1)))
+    heavy, light = (half.sum(axis=(0, 1)) for half in np.hsplit(shot(stage), 2))
+    assert heavy[2] > heavy[0]
+    assert light[0] > 1.5 * light[2]
+
+
+def test_a_users_image_is_wrapped_round_a_planet_with_north_up(stage):
+    file = io.BytesIO()
+    Image.fromarray(np.repeat(np.uint8([[[255, 0, 0]], [[0, 255, 0]]]), 8, axis=0)).save(file, "PNG")
+    stage.files["map.png"] = file.getvalue()
+    stage.spawn(Surface(image="map.png"), radius=6)
+    stage.view.camera.elevation = 0
+    image = shot(stage)
+    assert (image[70, 90].argmax(), image[130, 90].argmax()) == (0, 1)
+
+
+def test_a_file_that_is_no_picture_is_named(stage):
+    stage.files["notes.png"] = b"not a picture"
+    stage.spawn(Surface(image="notes.png"), radius=6)
+    with pytest.raises(SceneError, match=r"notes\.png: cannot read"):
+        shot(stage)
+
+
+def test_doppler_colours_are_blue_towards_the_camera_and_red_away(stage):
+    stage.view.visuals.color_by = "doppler"
+    stage.spawn_many(position=[(-3, 0, 0), (3, 0, 0)], velocity=[(0, 0, 1), (0, 0, -1)], radius=1)
+    image = shot(stage)
+    assert (image[100, 70].argmax(), image[100, 130].argmax()) == (2, 0)
+
+
+@pytest.mark.parametrize("mode", ["speed", "mass"])
+def test_faster_or_heavier_bodies_take_hotter_colours(stage, mode):
+    stage.view.visuals.color_by = mode
+    stage.spawn_many(position=[(-3, 0, 0), (3, 0, 0)], velocity=[(0, 0, 0), (5, 0, 0)], mass=[1, 9], radius=1)
+    image = shot(stage)
+    assert (image[100, 70].argmax(), image[100, 130].argmax()) == (2, 0)
+
+
+def test_the_light_theme_draws_dark_on_paper(stage):
+    stage.view.visuals.theme = "light"
+    stage.spawn(kind="particle", color="white", radius=0.5)
+    image = shot(stage)
+    assert image[5, 5].min() > 235
+    assert image[100, 100].max() < 110
+
+
+def test_a_merge_flashes_and_then_fades(stage):
+    body = stage.spawn()
+
+    def light(clock):
+        return int(render(take_snapshot(stage), stage.view, SIZE, clock).sum())
+
+    calm = light(0)
+    stage.step()
+    stage.emit(Collision(stage.time, (body.id, 99), ("a", "b"), (0, 0, 0), 1.0, 1.0, "merge"))
+    assert light(1) > 10 * calm
+    assert light(3) == approx(calm, rel=0.05)
