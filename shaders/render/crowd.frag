@@ -1,7 +1,7 @@
 #version 330
 // The summed light of many bodies: part sharp and part smooth, then compressed so that no core burns out.
 
-const float KNEE = 0.12, COMPRESSION = 0.52;
+const float KNEE = 0.25, COMPRESSION = 0.5;
 
 uniform sampler2D sharp, blurred;
 uniform float gain, sharp_share;

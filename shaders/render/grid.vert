@@ -35,9 +35,13 @@ void main() {
     vec2 point = offset * along.yx + vertex.y * sqrt(max(radius * radius - offset * offset, 0.0)) * along;
     vec2 depth = well(point, along);
     vec3 view = sheet_origin + sheet_to_view * vec3(point, -sag * depth.x);
-    vec3 ahead = lensed(view + 1e-3 * (sheet_to_view * vec3(along, -sag * depth.y)));
+    vec3 ahead = view + 1e-3 * (sheet_to_view * vec3(along, -sag * depth.y));
+    shown = 1.0;
+#if LENSED  // a software GL would work through the lens even when it is off
     shown = lens_clip(view);
     view = lensed(view);
+    ahead = lensed(ahead);
+#endif
 
     float fade = pow(1.0 - smoothstep(0.2 * radius, radius, length(point)), 1.5) * smoothstep(0.1, 0.35, view.z);
     fade *= opacity * (mod(vertex.x, 2.0) > 0.5 ? minor_opacity : 1.0);

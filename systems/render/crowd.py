@@ -29,8 +29,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 WHILE_MOVING = 200_000  # bodies drawn while the camera moves
 _WHILE_COMPILING = 3000
 _TALLEST = 1440  # pixels in the summed image; a larger picture stretches it
-_TYPICAL_LIGHT = 1.3  # the surroundings of a typical body, before crowd.frag compresses them
-_BRIGHTEST_BODY = 2.5
+_TYPICAL_LIGHT = 1.5  # the surroundings of a typical body, before crowd.frag compresses them
+_BRIGHTEST_BODY = 3.5
 _FRONT, _PRIMARY = 1, 2  # as in lensing/bend.glsl
 
 
@@ -62,14 +62,14 @@ class Crowd:
         sharp, tiles = self._sum(*depths)
         gain = self._gain or _exposure(tiles)
         target = frame.context.fbo
-        smooth = blurred(graphics, "crowd", sharp, sharp.height // 2, 3)
+        smooth = blurred(graphics, "crowd", sharp, sharp.height // 4, 3)
         target.use()
         graphics.screen_shader("render/crowd.frag").fill(
             sharp=sharp,
             blurred=smooth,
             reduction=self._reduction,
             gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
-            sharp_share=float(np.interp(gain, (1.5, 15.0), (0.3, 0.7))),  # a few bodies are specks, not a mist
+            sharp_share=float(np.interp(gain, (1.5, 15.0), (0.4, 0.6))),  # a few bodies are specks, not a mist
         )
 
     def _sum(self, nearest: float, farthest: float) -> tuple[moderngl.Texture, Floats]:
@@ -99,15 +99,15 @@ class Crowd:
 
 class _Canvas:
     def __init__(self) -> None:
-        self._image: Floats32 = np.empty((0, 0, 3), np.float32)
+        self._image: Floats32 = np.empty((0, 0, 4), np.float32)
         self._texture: moderngl.Texture | None = None
 
     def cleared(self, context: moderngl.Context, width: int, height: int) -> tuple[Floats32, moderngl.Texture]:
         if self._texture is None or self._texture.size != (width, height):
             if self._texture is not None:
                 self._texture.release()
-            self._image = np.empty((height, width, 3), np.float32)
-            self._texture = context.texture((width, height), 3, dtype="f4")
+            self._image = np.empty((height, width, 4), np.float32)
+            self._texture = context.texture((width, height), 4, dtype="f4")
             self._texture.repeat_x = self._texture.repeat_y = False
         self._image.fill(0)
         return self._image, self._texture
@@ -134,7 +134,7 @@ def _compilation() -> Future[None]:
     positions, ids, kinds = np.empty((0, 3)), np.empty(0, np.int64), np.empty(0, np.uint8)
     bodies = *map(_constant, (positions, ids, kinds)), np.empty(0, bool), 1, _constant(np.empty((0, 3), "f4"))
     camera = np.zeros(3), np.eye(3), 1.0, 0.0, 1.0, np.empty((0, 4))
-    arguments: Any = (*bodies, default_colors(), *camera, np.empty((0, 0, 3), "f4"), np.empty((0, 0)))
+    arguments: Any = (*bodies, default_colors(), *camera, np.empty((0, 0, 4), "f4"), np.empty((0, 0)))
     done: Future[None] = Future()
     threading.Thread(target=lambda: done.set_result(splat(*arguments)), daemon=True).start()
     return done

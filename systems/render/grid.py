@@ -28,7 +28,7 @@ _SAMPLE = 4096
 class Grid:
     def __init__(self, frame: Frame) -> None:
         camera = frame.camera
-        defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2}
+        defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2, "LENSED": int(frame.lens is not None)}
         self._shader = frame.graphics.shader("render/grid.vert", "common/line.frag", defines)
         if not self._shader.count:
             self._shader.load({"vertex": _ribbons()})

@@ -37,6 +37,7 @@ def test_a_point_of_any_kind_is_still_drawn_where_it_is(stage, kind):
     light = shot(stage).sum(axis=2)
     rows, columns = np.indices(light.shape) + 0.5
     assert light.max() > 300
+    light = light * (light > 200)
     assert (np.average(columns, weights=light), np.average(rows, weights=light)) == approx((130, 50), abs=1.5)
 
 

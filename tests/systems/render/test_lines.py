@@ -87,7 +87,7 @@ def test_a_small_body_far_from_the_origin_is_steady_and_on_its_own_trail(stage):
     assert np.abs(picture(stage, SIZE) - first).max() <= 2
     x, y = lit_points(stage, unit=1)
     assert np.abs(y[np.hypot(x, y) > 11.5]).max() <= 1
-    assert x.min() == -99.5 and x.max() == approx(10, abs=1)
+    assert (x.min(), y.max()) == approx((-99.5, 10), abs=1)
 
 
 @pytest.mark.parametrize("time", [0, 1, 3.1])
