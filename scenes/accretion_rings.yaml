@@ -2,6 +2,8 @@ name: Accretion rings
 description: 36 particles in three rings round a black hole. The inner ring laps the outer ones.
 dt: 0.01
 duration: 30
+systems:
+  - lensing
 camera: {distance: 24, elevation: 25}
 bodies:
   - {name: Hole, mass: 100, black_hole: {spin: 0.9, horizon: 0.4}, trail: false}

@@ -188,7 +188,7 @@ def _centre(name: str, directory: Directory) -> list[Part]:
 
 def _integrate(mass: Floats, state: Floats, start: float, end: float, scene: World, where: str) -> Floats:
     trip = f"from {format_epoch(start)} to {format_epoch(end)}"
-    if len(mass) * max(np.count_nonzero(mass), 1) * abs(end - start) / 365.25 > _MOST_PAIR_YEARS:
+    if len(mass) * max(int(np.count_nonzero(mass)), 1) * abs(end - start) / 365.25 > _MOST_PAIR_YEARS:
         raise SceneError(
             f"{where}: carrying {len(mass):,} bodies {trip} would take too long: "
             "set `epoch` to the file's date, or `select` fewer"

@@ -8,6 +8,7 @@ from gravwell.engine.errors import SceneError
 
 _J2000 = 2451545.0
 _J2000_DATE = datetime(2000, 1, 1, 12)
+_MONTHS = {name: f"@{n}" for n, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}  # noqa: SIM905
 
 
 def julian_date(year: int, month: int, day: float) -> float:
@@ -27,13 +28,22 @@ def parse_epoch(value: object) -> float:
     if re.fullmatch(r"(?i:JD\s*)?\d{7}(\.\d*)?", text):
         return float(text.upper().removeprefix("JD"))
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(_in_iso_order(text))
         moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
     except (ValueError, OverflowError):
         raise SceneError(
             f"expected a date such as 2022-06-10, 2000-01-01 12:00 or JD 2451545.0, not {text!r}"
         ) from None
     return _J2000 + (moment - _J2000_DATE) / timedelta(days=1)
+
+
+def _in_iso_order(text: str) -> str:
+    """Only forms that cannot be misread: the year comes first, or the month is named."""
+    text = re.sub(r"[A-Za-z]{3,9}", lambda word: _MONTHS.get(word[0][:3].lower(), word[0]), text)
+    for form in (r"(?P<y>\d{4})[-/. ]@?(?P<m>\d\d?)[-/. ](?P<d>\d\d?)", r"(?P<d>\d\d?)[- ]@(?P<m>\d+)[- ](?P<y>\d{4})"):
+        if date := re.match(form, text):
+            return f"{date['y']}-{int(date['m']):02}-{int(date['d']):02}{text[date.end() :]}"
+    return text
 
 
 def format_epoch(date: float) -> str:

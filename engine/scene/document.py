@@ -151,7 +151,7 @@ class _Reader:
                 node = Node(event.value, self.source, line, column, None, key)
             else:
                 if not event.value:
-                    self._refuse_bare_colour(event.start_mark.line, event.start_mark.line)
+                    self._refuse_bare_colour(line - 1, line - 1)
                 node = _scalar(event.value, self.source, line, column, key)
         else:
             items = self._mapping(events) if isinstance(event, yaml.MappingStartEvent) else self._list(events)
@@ -190,7 +190,14 @@ class _Reader:
         start = error.context_mark or mark
         self._refuse_bare_colour(start.line, mark.line)
         line, problem = self._line(mark.line), str(error.problem)
-        if "\t" in line[: len(line) - len(line.lstrip())] and "flow" not in str(error.context):
+        nearby = self._line(start.line) + self._line(max(mark.line - 1, 0)) + line
+        if "\N{NO-BREAK SPACE}" in nearby:
+            advice = "there is a no-break space near here, as web pages leave: type an ordinary one"
+        elif re.search(r"(^|\s)//", nearby):
+            advice = "a comment starts with #, not //"
+        elif line.startswith("```"):
+            advice = "delete this line of Markdown"
+        elif "\t" in line[: len(line) - len(line.lstrip())] and "flow" not in str(error.context):
             advice = "indent with spaces, not tabs"
         elif "flow" in str(error.context) or "quoted" in str(error.context):
             advice = f"check the commas, quotes and brackets from line {start.line + 1} on"
@@ -199,7 +206,7 @@ class _Reader:
         return self._error(mark, f"{problem}: {advice}")
 
     def _refuse_bare_colour(self, first: int, last: int) -> None:
-        for number in range(first, min(last, first + 100) + 1):
+        for number in range(max(first, 0), min(last, first + 100) + 1):
             line = self._line(number)
             if (colour := _BARE_COLOUR.search(line)) and "#" not in line[: colour.start()]:
                 place = Node(None, self.source, (number + 1) * self.numbered, colour.start(1) + 1)

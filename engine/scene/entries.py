@@ -149,7 +149,8 @@ def _from_bodies(entry: Entry, bodies: Bodies) -> Group:
     count = check_body_count(len(np.atleast_2d(bodies.position)))
     group = _blank(entry, count, bodies.kind if isinstance(bodies.kind, str) else "particle")
     columns: dict[str, Any] = {"position": group.state[0], "velocity": group.state[1], "mass": group.mass}
-    for name, column in (columns | {"radius": group.radius, "color": group.color}).items():
+    columns |= {"radius": group.radius, "color": group.color}
+    for name, column in columns.items():
         if getattr(bodies, name) is not None:
             column[:] = checked(name, getattr(bodies, name), column.shape)
     if not isinstance(bodies.kind, str):
@@ -173,7 +174,9 @@ def _tabulated(entry: Entry, spec: TableSpec, world: World) -> Group:
     has_mass = spec.mass is not None
     table = read_table(path, world.units, has_mass=has_mass, decimal=spec.decimal, encoding=spec.encoding)
     for note in table.notes:
-        world.warn(note)
+        world.note(note)
+    for warning in table.warnings:
+        world.warn(warning)
     group = _blank(entry, len(table.lines), "planet")
     group.state[:] = table.vectors("x", "y", "z"), table.vectors("vx", "vy", "vz")
     group.mass[:], group.radius[:] = table.vectors("mass", "radius").T

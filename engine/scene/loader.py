@@ -91,7 +91,7 @@ def _empty_world(source: Source, settings: Settings, units: Units | None) -> Wor
     world = World(settings.dt or 1.0, G=None if units else settings.G, c=settings.c, units=units, seed=settings.seed)
     world.info = SceneInfo(
         name=settings.name or source.files[0].stem,
-        description=settings.description,
+        description=settings.description or "",
         duration=settings.duration,
         epoch=settings.epoch,
     )

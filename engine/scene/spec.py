@@ -38,8 +38,8 @@ class Settings(Model):
     """A gravwell scene."""
 
     format: int = Field(default=FORMAT, ge=1, le=FORMAT)
-    name: str = ""
-    description: str = ""
+    name: str | None = None
+    description: str | None = None
     units: UnitNames | None = None
     """What plain numbers mean, in the scene and in all output. They fix G and c."""
     G: float = Field(default=1.0, ge=0)

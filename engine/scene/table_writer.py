@@ -20,8 +20,9 @@ BODY_COLUMNS: dict[str, Dimension | None] = {
     "radius": LENGTH,
 }
 
-# What a spreadsheet would run as a formula, trim, or rewrite as another number or a date.
-_NEEDS_GUARD = re.compile(r"'*(?:[\s=+\-@].*|.*\s|0\d+|\d+[eE]\d+|\d+[-/:]\d+)", re.DOTALL)
+# What a spreadsheet would run as a formula, trim, or rewrite as another number or a date,
+# and what would read back as a comment.
+_NEEDS_GUARD = re.compile(r"'*(?:[\s=+\-@].*|#(?!\d).*|.*\s|0\d+|\d+[eE]\d+|\d+[-/:]\d+)", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _ROWS_AT_ONCE = 20_000
 
@@ -46,7 +47,7 @@ class TableWriter:
 
     def write(self, values: Mapping[str, Any]) -> None:
         """Add rows from an array or list for each column. A single value is repeated; None is left empty."""
-        columns = [values.get(name) for name in self._names]
+        columns: list[Any] = [values.get(name) for name in self._names]
         count = max((len(column) for column in columns if _is_column(column)), default=1)
         for start in range(0, count, _ROWS_AT_ONCE):
             rows = slice(start, min(start + _ROWS_AT_ONCE, count))

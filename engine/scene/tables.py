@@ -1,8 +1,10 @@
 """Reading bodies from CSV and TSV tables, as spreadsheets in any locale save them."""
 
+import contextlib
 import csv
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -25,6 +27,7 @@ _HEADER_WITHIN = 100  # lines
 _ROWS_AT_ONCE = 20_000
 _HEADING = re.compile(r"(.*?)(?:[(\[](.*)[)\]])?", re.DOTALL)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 and 1,234 are a thousand in some locales
+_SCIENTIFIC = re.compile(r"[-+]?\d*[.,]?\d*[eEdD][-+]?\d+")  # never grouped; Fortran writes D
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'\u2019\s]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'\u2019\s]\d{3})+(?:,\d*)?"),
@@ -41,6 +44,7 @@ class Table:
     numbers: dict[str, Floats] = field(default_factory=dict)
     lines: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def vectors(self, *columns: str) -> Floats:
         zeros = np.zeros(len(self.lines))
@@ -52,7 +56,7 @@ class _Column:
     name: str
     index: int
     dimension: Dimension
-    scale: float | None  # of the header's unit
+    scale: float  # of the header's unit
 
 
 def read_table(
@@ -97,7 +101,7 @@ class _TableReader:
             raise self._error(header_line, self.headings.index("time"), "the rows are at several times: keep one")
         self.table.numbers = {name: np.concatenate([[], *arrays]) for name, arrays in parts.items()}
         if not self.table.lines:
-            self.table.notes.append(f"{self.path} has a header but no bodies")
+            self.table.warnings.append(f"{self.path} has a header but no bodies")
         return self.table
 
     def _read_header(self, lines: list[str]) -> int:
@@ -108,27 +112,36 @@ class _TableReader:
                 text = line[:10_000].lstrip("#").strip(" \r\n")
                 row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
                 known = {_split_heading(cell)[0] for cell in row} & BODY_COLUMNS.keys()
-                # A title may well mention mass, x and y: words count only if all of them are columns.
-                if len(known) > best and (delimiter != " " or len(known) >= len(row) - 1):
+                # A title may well mention mass, x and y: words count only if nearly all are columns.
+                if len(known) > best and (delimiter != " " or len(known) >= len(row) - (len(row) > 3)):
                     best, number, cells, self.delimiter = len(known), line_number, row, delimiter
         self.headings = [_split_heading(cell)[0] for cell in cells]
         if missing := [name for name in self.required if name not in self.headings]:
             raise self._error(number, 0, self._missing_message(missing, cells if best else []))
-        for index, (cell, name) in enumerate(zip(cells, self.headings, strict=True)):
-            if name in BODY_COLUMNS and name in self.headings[:index]:
-                raise self._error(number, index, f"there are two columns called {name!r}: keep one")
-            if dimension := BODY_COLUMNS.get(name):
-                unit = _split_heading(cell)[1]
-                try:
-                    scale = unit_size(unit, dimension, self.units) if unit else None
-                except SceneError as error:
-                    raise self._error(number, index, f"{name}: {error}") from None
-                self.columns.append(_Column(name, index, dimension, scale))
-            elif name not in ("name", "color", *_OWN_OUTPUT):
-                unused = [column for column in BODY_COLUMNS if column not in self.headings]
-                advice = f": {suggest(name, unused)}" if unused else ""
-                self.table.notes.append(str(self._error(number, index, f"column {cell!r} is ignored{advice}")))
-        return number
+        units = [_split_heading(cell)[1] for cell in cells]
+        if below := _units_row(lines[number:], self.delimiter, self.headings):
+            units = [unit or other for unit, other in zip(units, below, strict=True)]
+        for index, (cell, unit) in enumerate(zip(cells, units, strict=True)):
+            self._add_column(number, index, cell, unit)
+        return number + bool(below)
+
+    def _add_column(self, line: int, index: int, cell: str, unit: str) -> None:
+        name = self.headings[index]
+        if name in BODY_COLUMNS and name in self.headings[:index]:
+            raise self._error(line, index, f"there are two columns called {name!r}: keep one")
+        if dimension := BODY_COLUMNS.get(name):
+            try:
+                scale = unit_size(unit, dimension, self.units) if unit else 1.0
+            except SceneError as error:
+                raise self._error(line, index, f"{name}: {error}") from None
+            self.columns.append(_Column(name, index, dimension, scale))
+        elif name not in ("name", "color", *_OWN_OUTPUT):
+            # It may be a misspelling of a column that is absent, whose values would then be lost.
+            absent = [column for column in BODY_COLUMNS if column not in self.headings]
+            advice = f": {suggest(name, absent)}" if absent else ""
+            message = str(self._error(line, index, f"column {cell!r} is ignored{advice}"))
+            is_doubtful = "did you mean" in advice or not {"vx", "vy"} <= {*self.headings}
+            (self.table.warnings if is_doubtful else self.table.notes).append(message)
 
     def _missing_message(self, missing: list[str], cells: list[str]) -> str:
         example = ",".join(BODY_COLUMNS)
@@ -145,8 +158,9 @@ class _TableReader:
         """The rows that hold bodies, each as wide as the header. Their line numbers go into the table."""
         if self.delimiter == " ":
             lines = map(str.strip, lines)
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         width, x = len(self.headings), self.headings.index("x")
+        line = header_line
         needed = 1 + max(column.index for column in self.columns if column.name != "radius")
         try:
             for row in reader:
@@ -161,7 +175,7 @@ class _TableReader:
                 self.table.lines.append(line)
                 yield row
         except csv.Error as error:
-            raise self._error(header_line + reader.line_num, 0, f"{error}: is a quote left open?") from None
+            raise self._error(line + 1, 0, f"a quote is left open, or stands inside a cell ({error})") from None
 
     def _find_decimal_mark(self, cells: list[tuple[str, ...]], lines: list[int]) -> str | None:
         """The first number that reads only one way decides. None while there are only whole numbers."""
@@ -171,7 +185,7 @@ class _TableReader:
                 cell = cells[column.index][row].strip()
                 if _EITHER_WAY.fullmatch(cell):
                     doubt = doubt or (line, column.index, cell)
-                elif marks := re.findall(r"[.,]", cell):
+                elif not _SCIENTIFIC.fullmatch(cell) and (marks := re.findall(r"[.,]", cell)):
                     return marks[-1] if marks.count(marks[-1]) == 1 else _OTHER_MARK[marks[-1]]
         if not doubt:
             return None
@@ -190,11 +204,10 @@ class _TableReader:
             # Points become commas, so that a stray one fails here and is looked at closely.
             swap = str.maketrans(",.", ".,")
             texts = (cell.translate(swap) for cell in cells) if self.decimal == "," else cells
-            numbers = np.fromiter(map(float, texts), float, len(cells))
+            with np.errstate(over="ignore"):
+                numbers = np.fromiter(map(float, texts), float, len(cells)) * column.scale
         except ValueError:
             numbers = np.array([self._number(column, *pair) for pair in zip(cells, lines, strict=True)])
-        with np.errstate(over="ignore"):
-            numbers *= column.scale or 1.0
         signed = column.name not in ("mass", "radius")
         for row in np.flatnonzero(~np.isfinite(numbers) | ((numbers < 0) & (not signed)))[:1]:
             wanted = "a finite number" + ("" if signed else ", 0 or more")
@@ -208,14 +221,16 @@ class _TableReader:
         try:
             if not text:
                 raise SceneError("the cell is empty: give a number, or delete the row")
-            if _GROUPED[mark].fullmatch(text):
+            if _SCIENTIFIC.fullmatch(text):
+                text = re.sub("[dD]", "e", text).replace(",", ".")
+            elif _GROUPED[mark].fullmatch(text):
                 text = re.sub(rf"[^-\d{mark}]", "", text)
             elif re.search(rf"\d[{_OTHER_MARK[mark]}]\d", text):
                 raise SceneError(f"{text!r} does not use {mark!r} as the decimal mark, as the table does")
-            text = re.sub(r"(?<=[\d.])[dD](?=[-+]?\d+$)", "e", text.replace(mark, "."))  # Fortran's 1.5D+03
-            if column.scale is None:
-                return quantity(text, column.dimension, self.units)
-            return quantity(text, Dimension(), None)
+            text = text.replace(mark, ".")
+            with contextlib.suppress(ValueError):
+                return float(text) * column.scale
+            return quantity(text, column.dimension, self.units)
         except SceneError as error:
             raise self._error(line, column.index, f"{column.name}: {error}") from None
 
@@ -225,10 +240,29 @@ class _TableReader:
 
 
 def _split_heading(cell: str) -> tuple[str, str]:
-    """` V_x (km/s)` gives `vx` and `km/s`."""
-    match = _HEADING.fullmatch(cell.strip()[:200])
+    """` V_x (km/s)` gives `vx` and `km/s`, and `mass_kg` gives `mass` and `kg`."""
+    text = unicodedata.normalize("NFKC", cell.strip()[:200])
+    suffixed = re.fullmatch(r"([A-Za-z]+)[ _/]+(\S+)", text)
+    if suffixed and _is_unit_of(suffixed[1].lower(), suffixed[2]):
+        return suffixed[1].lower(), suffixed[2]
+    match = _HEADING.fullmatch(text)
     assert match
     return re.sub(r"[\W_]", "", match[1]).lower(), (match[2] or "").strip()
+
+
+def _units_row(lines: list[str], delimiter: str, headings: list[str]) -> list[str]:
+    """The units on the first of these lines, if it holds units and no numbers."""
+    row = next(csv.reader((line[:10_000] for line in lines[:1]), delimiter=delimiter, skipinitialspace=True), [])
+    cells = [cell.strip(" ()[]-") for cell in (row + [""] * len(headings))[: len(headings)]]
+    given = [(name, cell) for name, cell in zip(headings, cells, strict=True) if cell and BODY_COLUMNS.get(name)]
+    return cells if given and all(_is_unit_of(name, cell) for name, cell in given) else []
+
+
+def _is_unit_of(column: str, unit: str) -> bool:
+    try:
+        return bool((dimension := BODY_COLUMNS.get(column)) and unit_size(unit, dimension, Units()))
+    except SceneError:
+        return False
 
 
 def _is_blank_or_comment(row: list[str], x: int, starts_with_name: bool) -> bool:

@@ -87,7 +87,7 @@ def sequence(node: Node | None) -> list[Node]:
 def check_keys(items: dict[str, Node], known: Iterable[str]) -> None:
     for key, value in items.items():
         if key not in known:
-            advice = "put a space after the colon" if ":" in key else suggest(key, known)
+            advice = "put an ordinary space after the colon" if ":" in key else suggest(key, known)
             raise (value.key or value).error(f"unknown key {key!r}: {advice}")
 
 

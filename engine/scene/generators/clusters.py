@@ -13,7 +13,7 @@ from gravwell.engine.scene.generators.crowd import Crowd, Distances, directions,
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
 
-_PLUMMER_MASS_KEPT = 0.999  # the rest lies beyond 39 scale radii
+_MASS_KEPT = 0.999  # the rest lies beyond 39 scale radii
 # A flat cluster is the sphere's shadow. Twice its kinetic energy would be 1/3, and its potential energy is
 # 3 pi^2 / 64, in units of G M^2 / scale: this factor makes them equal.
 _FLAT_HEATING = 9 * np.pi**2 / 64
@@ -30,8 +30,8 @@ class Plummer(Crowd):
     def _arrange(self, masses: Floats, world: "World") -> Bodies:
         rng, count = world.rng, self.count
         power = 1.0 if self.flat else 1.5  # the share of mass inside r is (r^2 / (r^2 + scale^2))^power
-        shares = [(r**2 / (r**2 + self.scale**2)) ** power for r in self.distance or ()]
-        inside = rng.uniform(*shares or (0, _PLUMMER_MASS_KEPT), count).clip(0, 1 - 1e-15) ** (1 / power)
+        least, most = [(r / np.hypot(r, self.scale)) ** (2 * power) for r in self.distance or ()] or (0, _MASS_KEPT)
+        inside = rng.uniform(least, most, count).clip(0, 1 - 1e-15) ** (1 / power)
         radius = self.scale * np.sqrt(inside / (1 - inside))
         escape_squared = 2 * world.G * masses.sum() / np.hypot(radius, self.scale)
         # f(E) ~ (-E)^3.5 makes (v / escape speed)^2 a beta variate.

@@ -107,7 +107,7 @@ def vertical_dispersion(disk: Profile, thickness: float, softening: float, spher
     mean_square_height = (np.pi * thickness) ** 2 / 12
     offset = np.sqrt(RADII**2 + mean_square_height)
     frequency_squared = np.interp(offset, RADII, circular_speed_squared(spheres)) / offset**2
-    return np.sqrt((thicker - thinner) / 0.1 / 2 + frequency_squared * mean_square_height)
+    return np.asarray(np.sqrt((thicker - thinner) / 0.1 / 2 + frequency_squared * mean_square_height))
 
 
 def _ring_distances(height: float) -> tuple[Floats, Floats]:

@@ -111,7 +111,7 @@ class _System:
             radius = _GIANT_RADIUS * (mass / 1e-3) ** 0.25 if giant else _rock_radius(mass)
             self.add([name], mass, radius, "planet", color, state)
             if moons and mass > _EARTH_MASS:
-                self._add_moons(name, mass, a * hill, state, self.rng.integers(1, 4) if giant else 1)
+                self._add_moons(name, mass, a * hill, state, int(self.rng.integers(1, 4)) if giant else 1)
         outer = _belt_beyond(a, hill)
         return [belts[0] if belts else outer, outer]
 
