@@ -1,6 +1,10 @@
 """What the monitor measures. Panels find the latest in `snapshot.extras["monitor"]`."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+if TYPE_CHECKING:
+    from gravwell.engine.ecs.world import World
 
 Triple = tuple[float, float, float]
 
@@ -28,3 +32,16 @@ class Health:
     verdict: str
     """One line. When the run is not healthy, it names the bodies and the remedy."""
     healthy: bool
+
+
+@runtime_checkable
+class Monitor(Protocol):
+    def report(self, world: "World") -> Health: ...
+
+
+def health_of(world: "World") -> Health | None:
+    """Measured now. None if no monitor is switched on."""
+    for system in world.systems:
+        if system.enabled and isinstance(system, Monitor) and isinstance(health := system.report(world), Health):
+            return health
+    return None

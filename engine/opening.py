@@ -1,6 +1,7 @@
 """Opens whatever SCENE means: a file, a built-in name or a save."""
 
 import os
+import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -33,4 +34,5 @@ def load(
 
 
 def is_save(scene: str | os.PathLike[str]) -> bool:
-    return SAVE_SUFFIX in [suffix.lower() for suffix in Path(scene).suffixes[-2:]]
+    """By its name, so that a damaged one gets the right message, or else by being a zip file."""
+    return SAVE_SUFFIX in [suffix.lower() for suffix in Path(scene).suffixes[-2:]] or zipfile.is_zipfile(scene)

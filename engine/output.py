@@ -37,15 +37,21 @@ def replacing(path: Path, keep_partial: bool = False) -> Iterator[Path]:
     whole = path.resolve()
     partial = partial_name(whole) if keep_partial else whole.with_name(f".{whole.name}.{os.getpid()}.tmp")
     try:
-        yield partial
-        with partial.open("ab") as file:
-            os.fsync(file.fileno())
-        partial.replace(whole)
-    except BaseException as error:
+        with reporting_write_errors(path):
+            yield partial
+            with partial.open("ab") as file:
+                os.fsync(file.fileno())
+            partial.replace(whole)
+    finally:
         if not keep_partial:
             with suppress(OSError):
                 partial.unlink()
-        if isinstance(error, OSError):
-            kept = f"; what there is stays in {partial}" if keep_partial else ""
-            raise SimulationError(f"{path}: cannot write: {error.strerror or error}{kept}") from None
-        raise
+
+
+@contextmanager
+def reporting_write_errors(path: Path) -> Iterator[None]:
+    """Turns a full disk and the like into a failed run."""
+    try:
+        yield
+    except OSError as error:
+        raise SimulationError(f"{path}: cannot write: {error.strerror or error}") from None

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.components import Name
 from gravwell.components.base import parameters
-from gravwell.components.handles import Handle
 from gravwell.engine.ecs.calls import call
-from gravwell.engine.ecs.entities import duplicate
+from gravwell.engine.ecs.entities import duplicate, plain_components
 from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.info import SceneInfo
 from gravwell.engine.ecs.system import FrameSystem, System, key_of
@@ -92,9 +89,8 @@ def take_snapshot(
         wanted = {*components, *(kind for system in schedule.frame_systems for kind in system.components)}
         copies = {kind: _copies(world, kind) for kind in wanted}
         if selected is not None and selected in world:
-            for component in esper.components_for_entity(selected):
-                if not isinstance(component, Handle | Name):
-                    copies.setdefault(type(component), {})[selected] = duplicate(component)
+            for component in plain_components(selected):
+                copies.setdefault(type(component), {})[selected] = duplicate(component)
         extras: dict[str, Any] = {}
         for system in schedule:
             if system.enabled:

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,3 +86,9 @@ def display():
             number = announcement.readline().strip()
         yield f":{number}"
         server.terminate()
+
+
+@pytest.fixture
+def air(tmp_path):
+    """A folder with the manual's plugin, scene and test."""
+    return Path(shutil.copytree(Path(__file__).parent / "fixtures" / "air", tmp_path, dirs_exist_ok=True))

@@ -34,7 +34,7 @@ class Clock:
     def time_after(self, ticks: int, direction: int) -> float:
         if ticks == 0:
             return self.time
-        first = Clock(self.dt, self.snap(self.time), self.origin).tick_ends(1, direction)[0]
+        first = float(Clock(self.dt, self.snap(self.time), self.origin).tick_ends(1, direction)[0])
         return self.origin + (round((first - self.origin) / self.dt) + direction * (ticks - 1)) * self.dt
 
     def tick_ends(self, count: int, direction: int, until: float | None = None) -> Floats:

@@ -141,7 +141,7 @@ class Columns:
 def checked(column: str, value: Any, shape: tuple[int, ...]) -> NDArray[Any]:
     """A value for a column, spread to `shape`. Vectors of two get z = 0."""
     try:
-        array = np.asarray(value, dtype=LAYOUT[column][0])
+        array: NDArray[Any] = np.asarray(value, dtype=LAYOUT[column][0])
     except (TypeError, ValueError):
         raise SceneError(f"{column} must be made of numbers, not {value!r:.60}") from None
     if column in VECTORS:

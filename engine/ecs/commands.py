@@ -35,10 +35,10 @@ class Commands:
             self.queue.append(self._remove_all)
 
     def add_component(self, body: Body | int, component: object) -> None:
-        self.queue.append(lambda world: body in world and world[body].add(component))
+        self.queue.append(lambda world: world[body].add(component) if body in world else None)
 
     def remove_component(self, body: Body | int, kind: type) -> None:
-        self.queue.append(lambda world: body in world and world[body].discard(kind))
+        self.queue.append(lambda world: world[body].discard(kind) if body in world else None)
 
     def apply(self, world: "World") -> None:
         queue, self.queue = self.queue, []

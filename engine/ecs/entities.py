@@ -19,6 +19,7 @@ from gravwell.engine.numerics.arrays import Ints
 
 Part = TypeVar("Part")
 MANY = 1000
+_NOT_PLAIN = (Handle, Name)
 
 
 class Members(NamedTuple, Generic[Part]):
@@ -148,7 +149,9 @@ class Entities:
 
     def plain(self) -> dict[type, dict[int, Any]]:
         """Every component but the handles and names, by type and then entity, also on what is not a body."""
-        found = {kind: dict(sorted(esper.get_component(kind), key=itemgetter(0))) for kind in self._plain_types}
+        found: dict[type, dict[int, Any]] = {
+            kind: dict(sorted(esper.get_component(kind), key=itemgetter(0))) for kind in self._plain_types
+        }
         return {kind: components for kind, components in found.items() if components}
 
     def put_back(self, plain: dict[type, dict[int, Any]], names: dict[str, int]) -> None:
@@ -177,9 +180,8 @@ class Entities:
                 self._changed()
                 raise name_taken(name.value)
         for entity in esper.get_entities():
-            for component in esper.components_for_entity(entity):
-                if not isinstance(component, Handle | Name):
-                    self._adopt(component)
+            for component in plain_components(entity):
+                self._adopt(component)
         self.columns.outdate_forces()
         self.last = max(self.last, max(esper.get_entities(), default=0))
         self._changed()
@@ -223,6 +225,12 @@ class Entities:
         self.revision += 1
         self._members.clear()
         self._token = esper.get_component(_Unused)
+
+
+def plain_components(entity: int) -> list[Any]:
+    """All of an entity's components but its handles and its name."""
+    components: tuple[Any, ...] = esper.components_for_entity(entity)
+    return [component for component in components if not isinstance(component, _NOT_PLAIN)]
 
 
 def name_taken(name: str) -> SceneError:

@@ -1,5 +1,6 @@
 """Samples a run at any times, without changing it."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -60,7 +61,7 @@ def samples(world: "World", times: Iterable[float], end: float) -> Iterator[Samp
     while due is not None:
         time = world.clock.snap(due)
         if direction * time <= direction * world.clock.snap(world.time):
-            yield _sample(world, due, world.columns.position.copy(), world.columns.velocity.copy())
+            yield dataclasses.replace(present_sample(world), time=due)
             due = next(upcoming, None)
             continue
         tick_end = world.clock.end_of_tick_at(time, direction)
@@ -72,6 +73,10 @@ def samples(world: "World", times: Iterable[float], end: float) -> Iterator[Samp
         yield from ready
         ready.clear()
     world.run(end)
+
+
+def present_sample(world: "World") -> Sample:
+    return _sample(world, world.time, world.columns.position.copy(), world.columns.velocity.copy())
 
 
 def _sample(world: "World", time: float, position: Floats, velocity: Floats) -> Sample:

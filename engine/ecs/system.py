@@ -40,7 +40,7 @@ class System(Model, esper.Processor):
     """Behaviour. Annotated class attributes are its parameters; `process` is all that it must define."""
 
     phase: ClassVar[Phase] = Phase.POST_STEP
-    priority: ClassVar[int] = 0
+    priority: ClassVar[int] = 0  # type: ignore[misc]
     affects_motion: ClassVar[bool] = True
     """False if it only looks. Previews of the future leave such systems out."""
 
@@ -48,8 +48,8 @@ class System(Model, esper.Processor):
     """Tells two systems of one class apart."""
     enabled: bool = True
 
-    def process(self, world: "World") -> None:
-        """Act on the world, once each tick."""
+    def process(self, world: Any) -> None:
+        """Act on the World, once each tick."""
 
     def check_world(self, world: "World") -> None:
         """Raise SceneError if this world cannot be run. Called on loading, and after the systems change."""

@@ -369,6 +369,11 @@ class World:
 
         write_save(self, FilePath(path))
 
+    @property
+    def inputs(self) -> list[FilePath]:
+        """Every file that it was loaded from, plugins included."""
+        return [*self.sources, *self.registry.plugin_files]
+
     @contextmanager
     def active(self) -> Iterator["World"]:
         """Point plain esper calls at this world. Systems run inside this already."""

@@ -15,6 +15,7 @@ from gravwell.engine.ecs.state import WorldState, capture
 from gravwell.engine.ecs.system import scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
+from gravwell.engine.opening import is_save
 from gravwell.engine.output import check_output, replacing
 from gravwell.engine.plugins.loading import checksum_of, installed_registry
 from gravwell.engine.plugins.trust import BUILT_IN_SCENES
@@ -31,8 +32,18 @@ from gravwell.engine.saves.values import Encoder
 
 
 def write_save(world: World, path: Path) -> None:
-    check_output(path, [source for source in world.sources if not zipfile.is_zipfile(source)])
+    _check_path(world, path)
     write_state(capture(world), path)
+
+
+def check_save(world: World, path: Path) -> None:
+    """Raise now the SceneError that saving would."""
+    _check_path(world, path)
+    describe_state(capture(world), path, Encoder())
+
+
+def _check_path(world: World, path: Path) -> None:
+    check_output(path, [file for file in world.inputs if not is_save(file)])
 
 
 def write_state(state: WorldState, path: Path) -> None:

@@ -13,9 +13,11 @@ from gravwell.components.fields import BodyName, Color, Vector, state
 from gravwell.engine.ecs.body import Body
 from gravwell.engine.ecs.events import Absorption, Collision
 from gravwell.engine.ecs.protocols import GravitySolver, Integrator
-from gravwell.engine.ecs.system import Force, FrameSystem, Phase, System, on
+from gravwell.engine.ecs.system import Force, ForceKernel, FrameSystem, Phase, System, on
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.gfx.frame import Frame
+from gravwell.engine.gfx.offscreen import picture
 from gravwell.engine.opening import load
 from gravwell.engine.registry import BUILT_IN as _BUILT_IN
 from gravwell.engine.scene import generators as _generators
@@ -31,6 +33,8 @@ __all__ = [
     "Component",
     "Dimension",
     "Force",
+    "ForceKernel",
+    "Frame",
     "FrameSystem",
     "Generator",
     "GravitySolver",
@@ -43,6 +47,7 @@ __all__ = [
     "World",
     "load",
     "on",
+    "picture",
     "state",
 ]
 

@@ -1,0 +1,1 @@
+"""Headless runs: pacing, the tables that they write, and sweeps of many."""

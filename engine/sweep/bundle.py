@@ -1,0 +1,82 @@
+"""A scene with its tables and plugins, packed to travel to workers that share no disk with us."""
+
+import functools
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gravwell.engine.ecs.world import World
+from gravwell.engine.opening import load
+from gravwell.engine.plugins.trust import BUILT_IN_SCENES
+
+
+@dataclass(frozen=True)
+class Bundle:
+    scene: str
+    """A built-in name, or a key of `files`."""
+    plugins: tuple[str, ...]
+    files: tuple[tuple[str, bytes], ...]
+    """By their paths from `root`."""
+    root: str
+
+    @classmethod
+    def pack(cls, scene: str, plugins: Sequence[Path], worlds: Iterable[World]) -> "Bundle":
+        """With every file that these worlds were loaded from. Their plugins have had consent."""
+        inputs = {_absolute(file) for world in worlds for file in (*world.inputs, *_imported_beside(world))}
+        inputs = {file for file in inputs if not file.resolve().is_relative_to(BUILT_IN_SCENES)}
+        inputs |= {_absolute(file) for file in (*plugins, Path(scene)) if file.is_file()}
+        root = Path(os.path.commonpath([file.parent for file in inputs])) if inputs else Path()
+
+        def inside(file: Path) -> str:
+            return _absolute(file).relative_to(root).as_posix()
+
+        files = tuple((inside(file), file.read_bytes()) for file in sorted(inputs))
+        return cls(
+            inside(Path(scene)) if Path(scene).is_file() else scene, tuple(map(inside, plugins)), files, str(root)
+        )
+
+    @functools.cached_property
+    def checksum(self) -> str:
+        contents = [(name, hashlib.sha256(content).hexdigest()) for name, content in self.files]
+        return hashlib.sha256(repr((self.scene, self.plugins, contents)).encode()).hexdigest()
+
+    def open(self, overrides: Sequence[str]) -> World:
+        folder = self._folder()
+        return load(
+            folder / self.scene if (folder / self.scene).is_file() else self.scene,
+            trust=lambda files: all(file.is_relative_to(folder) for file in files),
+            plugins=[folder / plugin for plugin in self.plugins],
+            overrides=overrides,
+        )
+
+    def with_own_paths(self, message: str) -> str:
+        """A message as it would read had the files not travelled."""
+        return message.replace(str(self._folder()), self.root)
+
+    def _folder(self) -> Path:
+        """Unpacked once in each process, so that plugins are imported and compiled once."""
+        if self.checksum not in _unpacked:
+            _unpacked[self.checksum] = folder = tempfile.TemporaryDirectory(prefix="gravwell-sweep-")
+            for name, content in self.files:
+                file = Path(folder.name, name)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+        return Path(_unpacked[self.checksum].name).resolve()
+
+
+_unpacked: dict[str, tempfile.TemporaryDirectory[str]] = {}
+
+
+def _absolute(file: Path) -> Path:
+    """With `..` taken out but links left, since scenes name files by these paths."""
+    return Path(os.path.normpath(file.absolute()))
+
+
+def _imported_beside(world: World) -> list[Path]:
+    folders = {file.parent for file in world.registry.plugin_files}
+    files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module and folders)
+    return [Path(file) for file in files if file and Path(file).parent in folders and Path(file).is_file()]

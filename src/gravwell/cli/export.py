@@ -1,0 +1,25 @@
+"""`gravwell export`: a save, or any scene, as an editable scene with every body written out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world
+from gravwell.cli.terminal import say
+from gravwell.engine.output import check_output
+from gravwell.engine.scene.export import export_scene
+
+
+def command(
+    scene: SceneArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .yaml or .json file.")],
+    overrides: SetOption = None,
+    plugin: PluginOption = None,
+    trust: TrustOption = False,
+) -> None:
+    """Write a save or a scene as an editable scene."""
+    world = open_world(scene, overrides, plugin, trust)
+    check_output(output, world.inputs)
+    export_scene(world, output)
+    say(f"Wrote {output}")

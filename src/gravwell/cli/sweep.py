@@ -1,0 +1,118 @@
+"""`gravwell sweep`: one scene over a grid of values."""
+
+import hashlib
+import importlib.metadata
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_time
+from gravwell.cli.terminal import progress_bar, say, show
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.opening import load
+from gravwell.engine.output import check_output
+from gravwell.engine.sweep.bundle import Bundle
+from gravwell.engine.sweep.grid import Case, grid
+from gravwell.engine.sweep.job import Job, as_overrides, result_columns
+from gravwell.engine.sweep.results import Results
+from gravwell.engine.sweep.workers import run_locally, run_on_cluster
+
+
+def command(
+    scene: SceneArgument,
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="KEY=VALUES", help="A list V1,V2,... or a range FROM:TO:COUNT. Can be repeated."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The table of results, a row for each run.")],
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="The time at which every run ends.")] = None,
+    final: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BODY.QUANTITY", help="Add a column such as Earth.e or Earth.x. Can be repeated."),
+    ] = None,
+    around: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take final elements about this body, not the dominant one.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Local processes. One for each core by default.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    overrides: SetOption = None,
+    plugin: PluginOption = None,
+    trust: TrustOption = False,
+) -> None:
+    """Run a scene over a grid of values. An interrupted sweep resumes when run again."""
+    cases, fixed = grid(vary), overrides or []
+    if "duration" in cases[0]:
+        raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
+    world = open_world(scene, fixed, plugin, trust)
+    end = world.end_time() if until is None else parse_time(until, world, "--until")
+    if end < world.time:
+        raise SceneError(f"--until: {until} is in the past, since it is now t = {world.describe_time()}")
+    bundle = Bundle.pack(scene, plugin or [], _probes(world, scene, fixed, plugin or [], cases, trust))
+    job = Job(bundle, tuple(fixed), end, tuple(final or ()), around)
+    columns = {"run": None, **dict.fromkeys(cases[0]), **result_columns(job, world), "reopen": None}
+    check_output(out, [Path(bundle.root, name) for name, _ in bundle.files] + world.inputs)
+
+    inputs = importlib.metadata.version("gravwell"), bundle.checksum, fixed, vary, end, job.finals, around
+    results = Results(out, columns, world.units, hashlib.sha256(repr(inputs).encode()).hexdigest())
+    if results.set_aside:
+        say(f"The inputs have changed, so the sweep starts again. The earlier rows are in {results.set_aside}")
+    finished = results.finished()
+    waiting = {number: case for number, case in enumerate(cases, 1) if number not in finished}
+    if finished:
+        say(f"Resuming: {len(finished)} of {len(cases)} runs are done.")
+    rows = run_on_cluster(job, waiting, scheduler) if scheduler else run_locally(job, waiting, workers)
+    try:
+        with closing(rows), results.appending() as table, progress_bar(f"{len(cases)} runs") as show_progress:
+            for done, (number, row) in enumerate(rows, len(finished) + 1):
+                flags = [word for setting in (*fixed, *as_overrides(cases[number - 1])) for word in ("--set", setting)]
+                values = {key: _number_or_text(value) for key, value in cases[number - 1].items()}
+                table.write({"run": number, **values, **row, "reopen": " ".join(shlex.join(flags).splitlines())})
+                show_progress(done / len(cases))
+    except KeyboardInterrupt:
+        say(f"Stopped. The rows so far are in {results.partial}; run the same command to resume.")
+        raise
+    statuses = Counter(row["status"] for row in results.complete())
+    show(f"{len(cases)} runs in {out}: " + ", ".join(f"{count} {status}" for status, count in statuses.items()))
+
+
+def _probes(
+    world: World, scene: str, fixed: list[str], plugins: list[Path], cases: Sequence[Case], trust: bool
+) -> Iterator[World]:
+    """Worlds that between them use every file, since a varied value may name one. A bad key is refused here."""
+
+    def opened(case: Case) -> World:
+        def agreed(files: Sequence[Path]) -> bool:
+            return set(files) <= set(world.registry.plugin_files)
+
+        return load(scene, trust=trust or agreed, plugins=plugins, overrides=[*fixed, *as_overrides(case)])
+
+    yield world
+    complaints = []
+    for case in (cases[0], cases[len(cases) // 2], cases[-1]):
+        try:
+            yield opened(case)
+            break
+        except SceneError as error:
+            complaints.append(error)
+    else:
+        raise complaints[0]
+    for key, value in dict.fromkeys(pair for case in cases for pair in case.items()):
+        if (Path(scene).parent / value.strip("\"'")[:200]).is_file():
+            with suppress(SceneError):  # its runs will be rows that say so
+                yield opened({key: value})
+
+
+def _number_or_text(value: str) -> int | float | str:
+    """So that a spreadsheet can plot it."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(value)
+    return " ".join(value.splitlines())

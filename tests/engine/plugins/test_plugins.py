@@ -1,0 +1,127 @@
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import gravwell
+from gravwell import SceneError
+from gravwell.engine.plugins.trust import remember, trusted_list
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(code, scene="bodies: []", **options):
+        (tmp_path / "mine.py").write_text(code)
+        (tmp_path / "scene.yaml").write_text(f"plugins: [mine.py]\n{scene}")
+        return gravwell.load(tmp_path / "scene.yaml", **{"trust": True} | options)
+
+    return load
+
+
+def test_the_manuals_plugin_slows_its_probe_exponentially_without_a_warning(air):
+    world = gravwell.load(air / "air.yaml", trust=True)
+    world.run(until=2)
+    assert world["probe"].velocity == approx([4 * np.exp(-0.75 * 2), 0, 0], rel=1e-12)
+    assert world.warnings == []
+
+
+def test_no_code_runs_without_consent(load, tmp_path):
+    code = f"open({str(tmp_path / 'ran')!r}, 'w').close()"
+    asked = []
+    for trust in (False, asked.append):
+        with pytest.raises(SceneError, match=r"scene.yaml:1:\d+: .*mine.py.*--trust"):
+            load(code, trust=trust)
+    assert asked == [[tmp_path / "mine.py"]]
+    assert not (tmp_path / "ran").exists()
+    load(code, trust=False, plugins=[tmp_path / "mine.py"])
+    assert (tmp_path / "ran").exists()
+
+
+def test_consent_can_be_remembered_and_withdrawn(load, tmp_path):
+    remember([tmp_path / "mine.py"])
+    assert len(load("", trust=False)) == 0
+    trusted_list().write_text("")
+    with pytest.raises(SceneError, match="--trust"):
+        load("", trust=False)
+
+
+@pytest.mark.parametrize(
+    ("code", "complaint"),
+    [
+        ("\ndef f(:\n", r"mine.py:2:\d+: "),
+        ("\n\nimport not_installed", "mine.py:3: .*not_installed"),
+        ("import sys\nsys.exit()", "mine.py:2: "),
+        ("from gravwell import *\nclass Tug(System): pass\nclass TugSystem(System): pass", r"mine.py:3: .*mine.py:2"),
+        ("from gravwell import *\nclass Tug(System):\n  strength = 3", "mine.py:2: .*annotat"),
+    ],
+)
+def test_mistakes_name_the_plugin_and_its_line(load, code, complaint):
+    with pytest.raises(SceneError, match=re.compile(complaint, re.DOTALL)):
+        load(code)
+
+
+def test_a_plugin_shadows_a_built_in_with_a_warning(load):
+    world = load("from gravwell import *\nclass Drag(System):\n  own: int = 1", "systems: [drag: {own: 2}]\nbodies: []")
+    assert world.system("drag").own == 2
+    assert "replaces the built-in system 'drag'" in world.warnings[0]
+
+
+def test_an_edited_plugin_is_run_again(load):
+    code = "from gravwell import *\nclass Tug(System):\n  size: int = {}"
+    sizes = [load(code.format(size), "systems: [tug]\nbodies: []").system("tug").size for size in (1, 2)]
+    assert sizes == [1, 2]
+
+
+def test_a_plugin_named_like_a_library_does_not_hide_it(tmp_path):
+    (tmp_path / "wave.py").write_text("from gravwell import System\nclass Wave(System): pass")
+    assert "wave" in gravwell.load("empty", plugins=[tmp_path / "wave.py"]).registry.systems
+    import wave
+
+    assert hasattr(wave, "Wave_read")
+
+
+def test_a_solver_an_integrator_and_a_generator_can_be_replaced(load):
+    code = """
+import numpy as np
+from gravwell import *
+
+class Uniform(GravitySolver):
+    def process(self, world):
+        world.query().accelerate((0, -2))
+
+class Taylor(Integrator):
+    def step(self, accelerate, time, dt, position, velocity):
+        kick = dt * accelerate(time, position, velocity)
+        return position + dt * (velocity + kick / 2), velocity + kick
+
+class Row(Generator):
+    count: int
+    def generate(self, world):
+        return Bodies(mass=1, position=np.outer(np.arange(self.count), (1, 0, 0)))
+"""
+    world = load(code, "dt: 0.5\nsystems: [uniform, taylor, monitor: false]\nbodies: [generate: {row: {count: 2}}]")
+    world.run(until=3)
+    assert world.positions.tolist() == [[0, -9, 0], [1, -9, 0]]
+
+
+def test_an_installed_plugin_needs_no_consent(tmp_path, monkeypatch):
+    (tmp_path / "tug_package.py").write_text("from gravwell import System\nclass Tug(System): pass")
+    (tmp_path / "tug-1.dist-info").mkdir()
+    (tmp_path / "tug-1.dist-info" / "METADATA").write_text("Name: tug\nVersion: 1\n")
+    (tmp_path / "tug-1.dist-info" / "entry_points.txt").write_text("[gravwell.plugins]\ntug = tug_package\n")
+    (tmp_path / "scene.yaml").write_text("systems: [tug]\nbodies: []")
+    monkeypatch.syspath_prepend(tmp_path)
+    gravwell.load(tmp_path / "scene.yaml").save(tmp_path / "a.gwell")
+    assert gravwell.load(tmp_path / "a.gwell").system("tug").enabled
+
+
+def test_loading_and_running_import_no_window_or_gl():
+    script = """
+import sys, gravwell.cli.run
+gravwell.load("solar_system").step()
+print(sorted({"pyglet", "moderngl", "imgui_bundle", "av", "dask"} & set(sys.modules)))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
