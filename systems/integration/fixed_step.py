@@ -59,17 +59,17 @@ class FixedStep:
 
     def advance(self, world: World, stops: Floats, memory: Memory) -> Path:
         columns = world.columns
-        if not memory:
-            memory["supply_rate"] = _start_afresh(world)
+        if not memory.arrays:
+            memory.arrays["supply_rate"] = _start_afresh(world)
         if self._knots.shape[2] != len(columns):
             self._knots = np.empty((2, 2, len(columns), 3))
         positions, velocities = self._knots
         positions[0], velocities[0] = columns.position, columns.velocity
         path = Path.cubic(columns.entity, np.array([world.time, stops[0]]), positions, velocities)
-        outcome = self.step(world, path, memory["supply_rate"])
+        outcome = self.step(world, path, memory.arrays["supply_rate"])
         columns.position[:], columns.velocity[:] = positions[1], velocities[1]
         columns.acceleration[:] = outcome.acceleration
-        memory["supply_rate"] = outcome.supply_rate
+        memory.arrays["supply_rate"] = outcome.supply_rate
         world.supplied += (stops[0] - world.time) * outcome.mean_supply_rate
         return path
 

@@ -2,13 +2,24 @@
 
 from typing import Protocol
 
+from gravwell.components.base import Model
+from gravwell.components.fields import state
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.world import World
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import kernel
 
-Memory = dict[str, Floats]
-"""All that a method carries from one step to the next. It is saved, and any edit empties it."""
+# Kernels that allocate nothing need not count references, which would cost more than the sums for a few bodies.
+lean_kernel = kernel(_nrt=False)
+
+
+class Memory(Model):
+    """All that a method carries from one step to the next. It is saved."""
+
+    arrays: dict[str, Floats] = state({})
+    """Any edit empties it."""
+    stalls: int = state(0)
+    """Contacts in a row that have let almost no time pass. It outlasts the edits that they make."""
 
 
 class Method(Protocol):
@@ -18,7 +29,7 @@ class Method(Protocol):
         """As `Integrator.advance`. If a force raises, the world and the memory stay as they were."""
 
 
-@kernel
+@lean_kernel
 def measure_supply(
     time: float, position: Floats, velocity: Floats, mass: Floats, acceleration: Floats, rates: Floats
 ) -> None:

@@ -16,10 +16,11 @@ from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.systems.integration.euler import Euler
 from gravwell.systems.integration.method import Memory, Method
+from gravwell.systems.integration.radau import Radau
 from gravwell.systems.integration.rk4 import RungeKutta
 from gravwell.systems.integration.verlet import Verlet
 
-METHODS: dict[str, Callable[[], Method]] = {"verlet": Verlet, "radau": Verlet, "rk4": RungeKutta, "euler": Euler}
+METHODS: dict[str, Callable[[], Method]] = {"verlet": Verlet, "radau": Radau, "rk4": RungeKutta, "euler": Euler}
 
 FEW_MASSIVE = 50
 FEW_IN_ALL = 5000
@@ -35,7 +36,7 @@ class IntegrationSystem(Integrator):
     """`radau` adapts its steps and is exact to rounding; the others step once a tick. `auto` goes by body counts."""
 
     in_use: str = state("")
-    memory: Memory = state({})
+    memory: Memory = state(Memory())
     _methods: dict[str, Method] = PrivateAttr(default_factory=dict)
 
     def check_world(self, world: World) -> None:
@@ -45,12 +46,12 @@ class IntegrationSystem(Integrator):
     def describe_choice(self, world: World) -> str:
         if self.method != "auto":
             return ""
-        return self.in_use if self.memory and not world.columns.forces_stale else self._choose(world)
+        return self.in_use if self.memory.arrays and not world.columns.forces_stale else self._choose(world)
 
     def advance(self, world: World, stops: Floats) -> Path:
         if world.columns.forces_stale:
-            self.memory = {}
-        if not self.memory:
+            self.memory.arrays = {}
+        if not self.memory.arrays:
             self._switch_to(world, self._choose(world))
         methods = self._methods
         if self.in_use not in methods:
@@ -60,7 +61,7 @@ class IntegrationSystem(Integrator):
     @on(Edited)
     def forget(self, world: World, event: Edited) -> None:
         """Contacts along a fixed step change bodies without outdating the forces."""
-        self.memory = {}
+        self.memory.arrays = {}
 
     def _choose(self, world: World) -> str:
         if self.method != "auto":

@@ -1,0 +1,150 @@
+"""Lets compiled code call a world's forces: kernels by their address, and the others through Python.
+
+An address is plain data, so a new plugin makes nothing else compile again.
+"""
+
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic, is_jitted
+
+from gravwell.engine.ecs.calls import call, failure
+from gravwell.engine.ecs.system import Force, ForceKernel
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SimulationError
+from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import kernel
+from gravwell.systems.integration.method import lean_kernel
+
+_VECTORS, _NUMBERS = numba.float64[:, ::1], numba.float64[::1]
+_ARGUMENTS = (numba.float64, _VECTORS, _VECTORS, _NUMBERS, _NUMBERS, _VECTORS)
+
+# Only one thread at a time runs any world, so one stack serves all.
+_running: list[tuple[World, list[Force]]] = []
+
+
+class ForceTable(NamedTuple):
+    """Gravity comes first."""
+
+    addresses: Ints
+    parameters: Floats
+    bounds: Ints
+    """Force k owns `parameters[bounds[k] : bounds[k + 1]]`."""
+    first_other: int
+    mass: Floats
+    latest: Ints
+    """(1,): the force that was called last, which is to blame for an exception."""
+    all_compiled: bool
+
+
+@contextmanager
+def force_table(world: World) -> Iterator[ForceTable]:
+    gravity = [world.schedule.gravity] if world.schedule.gravity else []
+    forces = [*gravity, *world.schedule.other_forces]
+    offers = [call(world, force, functools.partial(_offer, force)) for force in forces]
+    entries = [offer or (_address_of(_call_python), np.array([place], float)) for place, offer in enumerate(offers)]
+    table = ForceTable(
+        addresses=np.array([address for address, _ in entries], np.int64),
+        parameters=np.concatenate([np.empty(0), *(numbers for _, numbers in entries)]),
+        bounds=np.cumsum([0, *(len(numbers) for _, numbers in entries)], dtype=np.int64),
+        first_other=len(gravity),
+        mass=world.columns.mass,
+        latest=np.full(1, -1, np.int64),
+        all_compiled=all(offers),
+    )
+    _running.append((world, forces))
+    try:
+        yield table
+    except Exception as error:
+        if isinstance(error, SimulationError) or table.latest[0] < 0:
+            raise
+        raise failure(forces[table.latest[0]], error) from error
+    finally:
+        _running.pop()
+
+
+@lean_kernel
+def accelerate(
+    forces: ForceTable, time: float, position: Floats, velocity: Floats, total: Floats, others: Floats
+) -> None:
+    """Fill `total` with all the forces' acceleration and, if there are any but gravity, `others` with theirs."""
+    _add_up(forces, 0, forces.first_other, time, position, velocity, total)
+    if has_others(forces):
+        _add_up(forces, forces.first_other, len(forces.addresses), time, position, velocity, others)
+        for row in range(len(total)):
+            for axis in range(3):
+                total[row, axis] += others[row, axis]
+
+
+@lean_kernel
+def has_others(forces: ForceTable) -> bool:
+    return len(forces.addresses) > forces.first_other
+
+
+@lean_kernel
+def _add_up(
+    forces: ForceTable, first: int, last: int, time: float, position: Floats, velocity: Floats, total: Floats
+) -> None:
+    total.fill(0.0)
+    for k in range(first, last):
+        forces.latest[0] = k
+        parameters = forces.parameters[forces.bounds[k] : forces.bounds[k + 1]]
+        _call_address(forces.addresses[k], (time, position, velocity, forces.mass, parameters, total))
+    forces.latest[0] = -1
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _call_address(typing_context: Any, address: Any, arguments: Any) -> Any:
+    """Call a compiled ForceKernel as numba itself would, passing on what it raises."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        function = builder.inttoptr(values[0], convention.get_function_type(numba.void, _ARGUMENTS).as_pointer())
+        unpacked = cgutils.unpack_tuple(builder, values[1])
+        status, _ = convention.call_function(builder, function, numba.void, _ARGUMENTS, unpacked)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return numba.void(address, numba.types.Tuple(_ARGUMENTS)), generate
+
+
+def _offer(force: Force, world: World) -> tuple[int, Floats] | None:
+    """The address and parameters of a force's kernel, unless a subclass has since replaced its `process`."""
+    latest = next(kind for kind in type(force).__mro__ if vars(kind).keys() & {"process", "numba_kernel"})
+    offered = force.numba_kernel(world) if "numba_kernel" in vars(latest) else None
+    if offered is None or not (address := _address_of(offered[0])):
+        return None
+    return address, np.array(offered[1], float).ravel()
+
+
+@functools.cache  # which also keeps the machine code alive
+def _address_of(function: ForceKernel) -> int:
+    """0 for what only Python can call: a plain function, or one compiled for other types."""
+    if not is_jitted(function):
+        return 0
+    dispatcher: Any = function
+    dispatcher.get_call_template(_ARGUMENTS, {})
+    compiled = dispatcher.overloads.get(_ARGUMENTS)
+    if compiled is None or compiled.signature.return_type != numba.void:
+        return 0
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+@kernel(nogil=False)
+def _call_python(
+    time: float, position: Floats, velocity: Floats, mass: Floats, parameters: Floats, acceleration: Floats
+) -> None:
+    place = int(parameters[0])
+    with numba.objmode():
+        _add_python_force(place, time, position, velocity, acceleration)
+
+
+def _add_python_force(place: int, time: float, position: Floats, velocity: Floats, acceleration: Floats) -> None:
+    world, forces = _running[-1]
+    acceleration += world.acceleration_at(time, position, velocity, forces[place : place + 1])

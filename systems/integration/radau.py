@@ -1,0 +1,180 @@
+"""Adaptive Gauss-Radau integration of order 15 (Everhart 1985), after IAS15 (Rein & Spiegel 2015).
+
+It divides each tick into as many substeps as keep the error at the level of rounding, so `dt` only says how often
+other systems run. A substep costs about 20 evaluations of the forces, and the quickest pair sets it for all bodies.
+It stops exactly at the first contact.
+"""
+
+import numpy as np
+
+from gravwell.engine.ecs.calls import call
+from gravwell.engine.ecs.path import Path
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SimulationError
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.systems.integration import trouble
+from gravwell.systems.integration.collocation import Knots, Nodes, Substep, evaluate_knot, integrate
+from gravwell.systems.integration.compiled_forces import ForceTable, force_table
+from gravwell.systems.integration.method import Memory
+from gravwell.systems.integration.nearness import Spheres
+from gravwell.systems.integration.substeps import (
+    LAP_START,
+    NEXT_STEP,
+    PACE,
+    ROUGH_STEPS,
+    STEP,
+    Halt,
+    accept,
+    take_substeps,
+)
+
+MOST_SUBSTEPS = 2048
+PAIRS_IN_A_CALL = 300_000  # over all its substeps: about 10 ms
+MOST_PYTHON_SUBSTEPS = 32
+MOST_ROUGH_STEPS = 3  # a force that switches on needs one
+STALL = 1e-3  # of a substep
+MOST_STALLS = 8
+RESTING_SHARE = 1 / 16  # of a substep
+
+
+class Radau:
+    def __init__(self) -> None:
+        self._shape = (0, 0)
+
+    def advance(self, world: World, stops: Floats, memory: Memory) -> Path:
+        with force_table(world) as forces:
+            bodies = len(forces.mass)
+            substeps = min(MOST_SUBSTEPS, PAIRS_IN_A_CALL // (1 + bodies * (8 + np.count_nonzero(forces.mass))) + 1)
+            if not forces.all_compiled:  # these may raise, and should leave the world at the end of a tick
+                substeps, stops = min(substeps, MOST_PYTHON_SUBSTEPS), stops[:1]
+            self._make_room(substeps + 1, bodies)
+            stretch = Stretch(world, forces, self._knots, self._new, self._nodes, memory)
+            path = stretch.run(stops)
+        stretch.commit(memory)
+        return path
+
+    def _make_room(self, knots: int, bodies: int) -> None:
+        if self._shape != (knots, bodies):
+            self._shape = knots, bodies
+            self._knots = Knots(np.empty(knots), *np.empty((3, knots, bodies, 3)))
+            self._new, self._nodes = Substep.blank(bodies), Nodes.blank(bodies)
+
+
+class Stretch:
+    """The substeps of one `advance`. It works on copies until `commit`."""
+
+    def __init__(
+        self, world: World, forces: ForceTable, knots: Knots, new: Substep, nodes: Nodes, memory: Memory
+    ) -> None:
+        self.world, self.forces, self.knots, self.new, self.nodes = world, forces, knots, new, nodes
+        self.knot = 0
+        self.stalls = memory.stalls
+        self.is_under_way = bool(memory.arrays)
+        columns = world.columns
+        for knot_values, now in zip(
+            knots, (world.time, columns.position, columns.velocity, columns.acceleration), strict=True
+        ):
+            knot_values[0] = now
+        if self.is_under_way:
+            self.pace = memory.arrays["pace"].copy()
+            self.last = Substep(*(memory.arrays[name].copy() for name in Substep._fields))
+        else:
+            self.pace, self.last = np.zeros(PACE), Substep.blank(len(columns))
+            self.pace[STEP], self.pace[LAP_START] = np.inf, world.time
+        self.last.supplied[:] = world.supplied
+        new.supply_rate[:] = 0
+        radii = {id(system): call(world, system, system.contact_radii) for system in world.schedule.contacts}
+        self.contacts = [system for system in world.schedule.contacts if radii[id(system)] is not None]
+        given = [some for some in radii.values() if some is not None]
+        self.spheres = Spheres.around(columns.position, np.maximum.reduce(given) if given else None)
+
+    def run(self, stops: Floats) -> Path:
+        if not self.is_under_way:
+            # Bodies that overlap may be at one place, where their forces cannot be evaluated.
+            if self.stalls < MOST_STALLS and self._first_contact(self._path(0, 0)) is not None:
+                self.stalls += 1
+                return self._path(0, 0, ends_in_contact=True)
+            self._start()
+        while True:
+            start = self.knot
+            halt, self.knot = take_substeps(
+                self.forces, self.knots, start, stops, self.pace, self.last, self.new, self.nodes, self.spheres
+            )
+            if self.knot > start:
+                self.stalls = 0
+            if halt == Halt.DONE:
+                return self._path(0, self.knot)
+            if halt == Halt.NEAR:
+                if (contact := self._first_contact(self._path(self.knot, self.knot + 1))) is not None:
+                    return self._stop_at(contact)
+                self._accept()
+                self.stalls = 0
+            elif halt == Halt.ROUGH and self._is_a_jump():
+                rough_steps = self.pace[ROUGH_STEPS]
+                self._accept()
+                self.pace[ROUGH_STEPS] = rough_steps + 1
+            elif self.knot:  # hand over what went well; the next call meets the same trouble at once
+                return self._path(0, self.knot)
+            else:
+                raise self._explain(Halt(halt))
+
+    def commit(self, memory: Memory) -> None:
+        memory.stalls = self.stalls
+        if self.is_under_way:
+            columns = self.world.columns
+            columns.position[:], columns.velocity[:], columns.acceleration[:] = self._state(self.knot)
+            columns.forces_stale = False
+            self.world.supplied[:] = self.last.supplied
+            memory.arrays = {"pace": self.pace, **self.last._asdict()}
+
+    def _start(self) -> None:
+        evaluate_knot(self.forces, self.knots, 0, self.nodes, self.last.supply_rate)
+        if not np.isfinite(self.knots.accelerations[0]).all():
+            raise trouble.not_finite(self.world, self.world.time, *self._state(0))
+        self.is_under_way = True
+
+    def _accept(self) -> None:
+        accept(self.pace, self.last, self.new)
+        self.knot += 1
+
+    def _first_contact(self, path: Path) -> float | None:
+        times = [call(self.world, system, system.first_contact, path) for system in self.contacts]
+        found = [time for time in times if time is not None]
+        return min(found, key=lambda time: abs(time - path.times[0]), default=None)
+
+    def _stop_at(self, contact: float) -> Path:
+        """Integrate again, up to the contact."""
+        start, end = self.knots.times[self.knot : self.knot + 2].tolist()
+        share = (contact - start) / (end - start)
+        self.stalls = self.stalls + 1 if share < STALL else 0
+        # Bodies at rest on each other touch again at once. Time must pass, so do as a fixed-step method would.
+        resting = self.stalls > MOST_STALLS
+        if resting:
+            contact = start + RESTING_SHARE * (end - start)
+            contact = end if contact == start else contact
+        if contact != start:
+            integrate(self.forces, self.knots, self.knot, contact, self.last, self.new, self.nodes)
+            self._accept()
+        return self._path(0, self.knot, adaptive=not resting, ends_in_contact=not resting)
+
+    def _is_a_jump(self) -> bool:
+        """Whether the shortest substep is still too long only because a force switches on or off within it."""
+        position, velocity, _ = self._state(self.knot)
+        return (
+            self.pace[ROUGH_STEPS] < MOST_ROUGH_STEPS
+            and all(np.isfinite(values).all() for values in self._state(self.knot + 1))
+            and trouble.limiting_pair(self.world, position, velocity, self.pace[NEXT_STEP]) is None
+        )
+
+    def _explain(self, halt: Halt) -> SimulationError:
+        position, velocity, _ = self._state(0)
+        latest = self.new if halt == Halt.ROUGH else self.last
+        return trouble.too_short(self.world, self.world.time, position, velocity, abs(latest.span[0]), latest.b)
+
+    def _state(self, knot: int) -> tuple[Floats, Floats, Floats]:
+        return self.knots.positions[knot], self.knots.velocities[knot], self.knots.accelerations[knot]
+
+    def _path(self, first: int, last: int, adaptive: bool = True, ends_in_contact: bool = False) -> Path:
+        times, positions, velocities, accelerations = (values[first : last + 1] for values in self.knots)
+        entities = self.world.columns.entity
+        return Path(entities, times, positions, velocities, accelerations, adaptive, ends_in_contact)

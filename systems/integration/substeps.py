@@ -1,0 +1,118 @@
+"""The compiled loop of the Gauss-Radau method: try a substep, then shorten it, accept it, or hand it to Python."""
+
+import math
+from enum import IntEnum
+
+import numpy as np
+
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.systems.integration.collocation import Knots, Nodes, Substep, integrate
+from gravwell.systems.integration.compiled_forces import ForceTable, has_others
+from gravwell.systems.integration.method import lean_kernel
+from gravwell.systems.integration.nearness import Spheres, may_touch
+from gravwell.systems.integration.step_size import force_jumps, longest_step
+
+# Places in `pace`, the numbers that steer the loop.
+STEP = 0  # the length to try next
+NEXT_STEP = 1  # what that becomes if the trial is accepted
+ROUGH_STEPS = 2  # substeps in a row that were too long, but could not be shortened
+LAP_STEPS = 3  # substeps since the last check on progress
+LAP_START = 4  # the time of that check
+PACE = 5
+
+RESOLUTION = 2.0**-48  # of the time: the shortest substep is 16 to 32 of its last digits
+MOST_GROWTH = 4
+LAP = 4096
+MOST_STEPS_IN_TICK = 1e8
+
+
+class Halt(IntEnum):
+    """Why the loop returned. After ROUGH and NEAR, a trial substep awaits a decision."""
+
+    DONE = 0
+    ENDLESS = 1
+    ROUGH = 2
+    NEAR = 3
+
+
+@lean_kernel
+def take_substeps(
+    forces: ForceTable,
+    knots: Knots,
+    knot: int,
+    stops: Floats,
+    pace: Floats,
+    last: Substep,
+    new: Substep,
+    nodes: Nodes,
+    spheres: Spheres,
+) -> tuple[int, int]:
+    """Go on from a knot until the last stop or the last knot. Returns a Halt and the knot reached."""
+    direction = stops[-1] - knots.times[0]
+    for stop in stops:
+        while math.copysign(1.0, direction) * (stop - knots.times[knot]) > 0:
+            if knot + 1 == len(knots.times):
+                return Halt.DONE.value, knot
+            if _is_endless(pace, knots.times[knot], stop):
+                return Halt.ENDLESS.value, knot
+            if not _find_substep(forces, knots, knot, stop, pace, last, new, nodes):
+                return Halt.ROUGH.value, knot
+            if may_touch(knots, knot, spheres):
+                return Halt.NEAR.value, knot
+            accept(pace, last, new)
+            knot += 1
+    return Halt.DONE.value, knot
+
+
+@lean_kernel
+def accept(pace: Floats, last: Substep, new: Substep) -> None:
+    pace[STEP] = pace[NEXT_STEP]
+    pace[ROUGH_STEPS] = 0
+    pace[LAP_STEPS] += 1
+    last.span[0] = new.span[0]
+    _copy(new.b.reshape(-1), last.b.reshape(-1))
+    _copy(new.lost.reshape(-1), last.lost.reshape(-1))
+    _copy(new.supply_rate, last.supply_rate)
+    _copy(new.supplied, last.supplied)
+
+
+@lean_kernel
+def _copy(source: Floats, target: Floats) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@lean_kernel
+def _is_endless(pace: Floats, time: float, stop: float) -> bool:
+    if pace[LAP_STEPS] < LAP:
+        return False
+    if abs(stop - time) > abs(time - pace[LAP_START]) / LAP * MOST_STEPS_IN_TICK:
+        return True
+    pace[LAP_STEPS], pace[LAP_START] = 0, time
+    return False
+
+
+@lean_kernel
+def _find_substep(
+    forces: ForceTable, knots: Knots, knot: int, stop: float, pace: Floats, last: Substep, new: Substep, nodes: Nodes
+) -> bool:
+    """Shorten the trial until it is accurate. False if even the shortest is not."""
+    time, step = knots.times[knot], pace[STEP]
+    shortest = RESOLUTION * max(abs(time), abs(stop))
+    while True:
+        # Equal parts leave no sliver before the stop. The span is a difference of times, so no time is lost.
+        parts = np.ceil(abs(stop - time) / max(step, shortest))
+        end = time + (stop - time) / parts if parts > 1 else stop
+        h = end - time
+        converged = integrate(forces, knots, knot, end, last, new, nodes)
+        evidence = h, new.b, knots.accelerations[knot], knots.accelerations[knot + 1], knots.velocities[knot + 1]
+        longest = longest_step(*evidence)
+        if not converged or math.isnan(longest) or (has_others(forces) and force_jumps(*evidence)):
+            longest = abs(h) / 4
+        if longest >= abs(h) / 2:
+            pace[NEXT_STEP] = min(longest, max(step, MOST_GROWTH * abs(h)))
+            return True
+        if min(step, abs(h)) <= shortest:
+            pace[NEXT_STEP] = shortest
+            return False
+        step = longest

@@ -1,0 +1,57 @@
+"""Explains why the adaptive step cannot go on, naming the bodies."""
+
+import numpy as np
+
+from gravwell.components.dimensions import LENGTH, TIME
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SimulationError
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.units import describe
+
+PAIR_IS_TO_BLAME = 1000  # when it passes or falls together within this many substeps
+
+
+def limiting_pair(world: World, position: Floats, velocity: Floats, step: float) -> tuple[int, int] | None:
+    """The rows of the two bodies whose pull on each other changes fastest, if that is what makes steps so short."""
+    gravity, mass = world.schedule.gravity, world.columns.mass
+    if gravity is None:
+        return None
+    pair, shortest = None, PAIR_IS_TO_BLAME * step
+    for row in np.flatnonzero(world.G * mass).tolist():
+        distance = np.sqrt(((position - position[row]) ** 2).sum(axis=1) + gravity.softening**2)
+        with np.errstate(all="ignore"):
+            speed = np.sqrt(((velocity - velocity[row]) ** 2).sum(axis=1) + world.G * (mass + mass[row]) / distance)
+            times = distance / speed
+        times[row] = np.inf
+        if times.min() < shortest:
+            other = int(times.argmin())
+            pair, shortest = (min(row, other), max(row, other)), times[other]
+    return pair
+
+
+def too_short(world: World, time: float, position: Floats, velocity: Floats, step: float, b: Floats) -> SimulationError:
+    """`b` is the latest polynomial of the accelerations, as (7, 3N)."""
+    when, steps = describe(time, TIME, world.units), describe(step, TIME, world.units)
+    if pair := limiting_pair(world, position, velocity, step):
+        first, second = (_label(world, row) for row in pair)
+        apart = describe(float(np.linalg.norm(position[pair[0]] - position[pair[1]])), LENGTH, world.units)
+        return SimulationError(
+            f"{first} and {second} are {apart} apart at t = {when} and need steps of {steps}, too short to finish "
+            "the tick; give them a `radius` so that they collide, give gravity a `softening`, or use a far smaller dt"
+        )
+    row = int(np.abs(b[-1]).argmax()) // 3
+    return SimulationError(
+        f"the forces on {_label(world, row)} change too abruptly at t = {when}: steps of {steps} are too short to "
+        "finish the tick; make the forces finite and smooth, or use `integration: {method: verlet}`"
+    )
+
+
+def not_finite(world: World, time: float, position: Floats, velocity: Floats, acceleration: Floats) -> SimulationError:
+    world.acceleration_at(time, position, velocity)  # outside compiled code, a force may have a better explanation
+    row = int(np.isfinite(acceleration).all(axis=1).argmin())
+    when = describe(time, TIME, world.units)
+    return SimulationError(f"the acceleration of {_label(world, row)} is not finite at t = {when}; check its forces")
+
+
+def _label(world: World, row: int) -> str:
+    return world[int(world.columns.entity[row])].label
