@@ -7,10 +7,10 @@ struct Viewpoint {
 };
 uniform Viewpoint observer;
 
+// One end of a step. In each vector, xyz is the unit vector n, and w is u = 1/r.
 struct State {
-    vec4 place;     // the unit vector n, and u = 1/r
-    vec4 velocity;  // in Mino time
-    float psi;      // how far frame dragging has turned n about z
+    vec4 place, velocity, acceleration;  // in Mino time
+    float psi, drag;                     // how far the hole has turned n about z, and the rate of that
 };
 
 struct Ray {
@@ -29,7 +29,7 @@ Ray launch(vec3 look) {
     State start = State(
         vec4(sine, 0.0, cosine, observer.start_u),
         vec4(-northward * cosine, eastward, northward * sine, observer.forward_scale * look.z),
-        0.0);
+        vec4(0.0), 0.0, 0.0);
     float l_squared = eastward * eastward + northward * northward - tilt * tilt;
     return Ray(start, start, 0.0, energy, momentum, l_squared, UNFINISHED, 0, 0);
 }
@@ -48,42 +48,52 @@ float drag(Ray ray, float u) {
     return a * u * (a * ray.momentum * u - 2.0 * ray.energy) / max(1.0 + u * (a * a * u - 2.0), 1e-6);
 }
 
-// One Runge-Kutta-Nystrom step.
+// One step of Albrecht's sixth-order Runge-Kutta-Nystrom method.
 void advance(inout Ray ray) {
     vec4 start = ray.now.place, velocity = ray.now.velocity;
-    float longest = STEP * inversesqrt(abs(ray.l_squared) + 4.0 * ray.energy * ray.energy + 0.01);
-    float h = min(longest, 2.0 * STEP * (observer.horizon_u - start.w) / (abs(velocity.w) + 1e-6));
-    vec4 k1 = acceleration(ray, start), middle = start + 0.5 * h * (velocity + 0.25 * h * k1);
-    vec4 k2 = acceleration(ray, middle), trial = start + h * (velocity + 0.5 * h * k2);
-    vec4 k3 = acceleration(ray, trial);
-    float sixth = h * (1.0 / 6.0);
-    ray.before = ray.now;
+    float longest = inversesqrt(abs(ray.l_squared) + 12.0 * ray.energy * ray.energy + 0.01);
+    float h = STEP * min(longest, (observer.horizon_u - start.w) / (abs(velocity.w) + 1e-6));
+    vec4 drift = h * velocity, k1 = acceleration(ray, start);
+    vec4 p2 = start + 0.25 * drift + h * h / 32.0 * k1, k2 = acceleration(ray, p2);
+    vec4 p3 = start + 0.5 * drift + h * h / 24.0 * (4.0 * k2 - k1), k3 = acceleration(ray, p3);
+    vec4 p4 = start + 0.75 * drift + h * h / 32.0 * (3.0 * k1 + 4.0 * k2 + 2.0 * k3), k4 = acceleration(ray, p4);
+    vec4 p5 = start + drift + h * h / 14.0 * (6.0 * k2 - k3 + 2.0 * k4), k5 = acceleration(ray, p5);
+    float first_drag = drag(ray, start.w), last_drag = drag(ray, p5.w);
+    float drags = 7.0 * (first_drag + last_drag) + 32.0 * (drag(ray, p2.w) + drag(ray, p4.w)) + 12.0 * drag(ray, p3.w);
     ray.taken = h;
-    ray.now.place += h * (velocity + sixth * (k1 + 2.0 * k2));
-    ray.now.velocity += sixth * (k1 + 4.0 * k2 + k3);
-    ray.now.psi += sixth * (drag(ray, start.w) + 4.0 * drag(ray, middle.w) + drag(ray, trial.w));
+    ray.before = State(start, velocity, k1, ray.now.psi, first_drag);
+    ray.now = State(
+        start + drift + h * h / 90.0 * (7.0 * k1 + 24.0 * k2 + 6.0 * k3 + 8.0 * k4),
+        velocity + h / 90.0 * (7.0 * (k1 + k5) + 32.0 * (k2 + k4) + 12.0 * k3),
+        k5,
+        ray.now.psi + h / 90.0 * drags,
+        last_drag);
     ray.steps++;
     bool captured = ray.now.place.w > observer.photon_orbit_u && ray.now.velocity.w > 0.0;
     ray.fate = ray.now.place.w <= 0.0 ? ESCAPED : captured || ray.steps >= MAX_STEPS ? CAPTURED : UNFINISHED;
 }
 
-// The weights of a cubic's first value, first slope, last value and last slope.
-vec4 hermite(float t) {
-    float s = 1.0 - t;
-    return vec4(s * s * (1.0 + 2.0 * t), s * s * t, t * t * (1.0 + 2.0 * s), -t * t * s);
-}
-
 // The true direction and 1/r where, in the last step, the coordinate that `axis` picks passed through zero.
 vec4 point_where_zero(Ray ray, vec4 axis) {
-    mat4 ends = mat4(
-        ray.before.place, ray.taken * ray.before.velocity, ray.now.place, ray.taken * ray.now.velocity);
-    vec4 values = axis * ends;
-    float slope = 1.0 / (values.x != values.z ? values.x - values.z : 1.0), t = values.x * slope;
-    t += dot(values, hermite(t)) * slope;
-    t += dot(values, hermite(t)) * slope;
-    vec4 weights = hermite(t), point = ends * weights;
-    vec2 rates = ray.taken * vec2(drag(ray, ray.before.place.w), drag(ray, ray.now.place.w));
-    float psi = dot(weights, vec4(ray.before.psi, rates.x, ray.now.psi, rates.y));
+    // Hermite's quintic: first + t * slope + t^2 * higher * (1, t, t^2, t^3).
+    float h = ray.taken;
+    vec4 first = ray.before.place, slope = h * ray.before.velocity, curve = h * h * ray.before.acceleration;
+    vec4 value_gap = ray.now.place - first - slope - 0.5 * curve;
+    vec4 slope_gap = h * ray.now.velocity - slope - curve, curve_gap = h * h * ray.now.acceleration - curve;
+    vec4 third = 10.0 * value_gap - 4.0 * slope_gap + 0.5 * curve_gap;
+    vec4 fourth = 7.0 * slope_gap - 15.0 * value_gap - curve_gap;
+    mat4 higher = mat4(0.5 * curve, third, fourth, value_gap - third - fourth);
+
+    float value = dot(axis, first), rate = dot(axis, slope), fall = value - dot(axis, ray.now.place);
+    float per_fall = 1.0 / (fall != 0.0 ? fall : 1.0), t = value * per_fall;
+    vec4 c = axis * higher;
+    for (int pass = 0; pass < 3; pass++) {
+        t = clamp(t + (value + t * (rate + t * (c.x + t * (c.y + t * (c.z + t * c.w))))) * per_fall, 0.0, 1.0);
+    }
+    vec4 point = first + t * (slope + t * (higher * vec4(1.0, t, t * t, t * t * t)));
+
+    float turn = ray.now.psi - ray.before.psi, cubic = h * (ray.before.drag + ray.now.drag) - 2.0 * turn;
+    float psi = ray.before.psi + t * (h * ray.before.drag + t * (turn - h * ray.before.drag - cubic + t * cubic));
     return vec4(mat2(cos(psi), sin(psi), -sin(psi), cos(psi)) * point.xy, point.zw);
 }
 

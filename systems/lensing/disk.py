@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.engine.numerics.blackbody import LUMINANCE, blackbody_radiance
-from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.noise import tiling_noise
+from gravwell.systems.lensing.bundle import (
+    inline_kernel,
+)
 from gravwell.systems.lensing.camera import Observer
 
 INNER_KELVIN, OUTER_KELVIN = 11_000.0, 1_800.0
@@ -104,13 +106,13 @@ def streaks() -> NDArray[np.uint8]:
 DiskTables = tuple[DiskProfile, Floats32, NDArray[np.uint8]]  # the last two are the palette and the streaks
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def smoothstep(start: f32, end: f32, value: f32) -> f32:
     t = min(max((value - start) / (end - start), f32(0)), f32(1))
     return t * t * (f32(3) - f32(2) * t)
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def disk_light(tables: DiskTables, spin: f32, u: f32, azimuth: f32, shift: f32, blur: f32) -> tuple[f32, f32, f32, f32]:
     """Premultiplied colour and opacity at 1/r = u. `blur` is the change of ln r across the pixel."""
     disk, colours, pattern = tables
@@ -142,7 +144,7 @@ def disk_light(tables: DiskTables, spin: f32, u: f32, azimuth: f32, shift: f32, 
     return red, green, blue, opacity
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _turbulence(pattern: NDArray[np.uint8], log_radius: f32, azimuth: f32, blur: f32) -> f32:
     """The sum of the octaves that the pixel can resolve, with a standard deviation of about 1."""
     rows, columns = STREAK_SIZE
@@ -162,6 +164,6 @@ def _turbulence(pattern: NDArray[np.uint8], log_radius: f32, azimuth: f32, blur:
     return total
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _mix(first: f32, second: f32, share: f32) -> f32:
     return first + share * (second - first)

@@ -7,7 +7,10 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.engine.numerics.jit import kernel
+from gravwell.systems.lensing.bundle import (
+    inline_kernel,
+    ray_kernel,
+)
 
 BLOOM_SHARE = 0.12
 _BLOOM_WIDTHS = 1 / np.array([180, 90, 45, 22, 11])  # standard deviations, over the picture's height
@@ -39,7 +42,7 @@ def _tone_curve() -> Floats32:
     return np.asarray(255 * (-np.expm1(-light)) ** (1 / 2.2), dtype=f32)
 
 
-@kernel(fastmath=True)
+@ray_kernel
 def _develop(
     pixels: NDArray[np.uint8],
     light: Floats32,
@@ -62,7 +65,7 @@ def _develop(
                 pixels[row, column, channel] = np.uint8(curve[np.uint32(place + f32(0.5))] + f32(0.5))
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _neighbours(pixel: int, pixels: int, texels: int) -> tuple[np.uint32, np.uint32, f32]:
     """The two texels either side of a pixel's centre, and the second one's share."""
     place = max((f32(pixel) + f32(0.5)) * f32(texels / pixels) - f32(0.5), f32(0))

@@ -8,172 +8,63 @@ with u = 1/r, a unit vector n = (x, y, z) for the angles, and L^2 = eta + lambda
     psi' = a u (a lambda u - 2 E) / (1 - 2 u + a^2 u^2)
 
 The true direction is n turned about z by psi. The photon has unit energy at the camera, not at infinity, so
-that E may pass through zero inside the ergosphere.
-
-Rays travel in bundles of LANES, in float32, through loops without branches, which compile to SIMD. A bundle
-is one flat array of rows: fixed offsets let the compiler prove that the rows do not overlap.
+that E may pass through zero inside the ergosphere. These are nearly harmonic oscillators, so Albrecht's
+sixth-order Runge-Kutta-Nystrom method takes a ray past the hole in about seven steps.
 """
 
 import numpy as np
 from numpy import float32 as f32
 
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.engine.numerics.jit import kernel
+from gravwell.systems.lensing import bundle as row
+from gravwell.systems.lensing.bundle import (
+    K1,
+    K2,
+    K3,
+    K4,
+    K5,
+    LANES,
+    PSI,
+    U,
+    Vector,
+    X,
+    Y,
+    Z,
+    add,
+    crossing_at,
+    inline_kernel,
+    load,
+    ray_kernel,
+    store,
+)
 from gravwell.systems.lensing.camera import Viewpoint
 
-LANES = 64
-CROSSINGS = 6  # passages through the disk's plane that are kept; later ones replace the last
-STEP = 0.18  # about the angle, in radians, that one step turns through
+STEP = 0.65  # about the angle, in radians, that one step turns through
 MAX_STEPS = 1000
 
-UNFINISHED, CAPTURED, ESCAPED, STOPPED = 0, 1, 2, 3
-
-# The rows of a bundle. The caller fills the first three; FATE to CROSSED, and the points, are the results.
-RIGHT, UP, FORWARD, FATE, ENERGY, LAMBDA, CROSSED, _L_SQUARED, _LONGEST, _TAKEN, _CROSSING = range(0, 11 * LANES, LANES)
-_NOW, _BEFORE = 11 * LANES, 20 * LANES  # states
-_FOUND, SKY, FIRST_CROSSING = 29 * LANES, 34 * LANES, 39 * LANES  # points
-# The rows of a point, and the further rows of a state.
-U, X, Y, Z, PSI, _DU, _DX, _DY, _DZ = range(0, 9 * LANES, LANES)
-POINT_SIZE = 5 * LANES
-BUNDLE_SIZE = FIRST_CROSSING + CROSSINGS * POINT_SIZE
-
-Vector = tuple[f32, f32, f32, f32]  # u, x, y, z, or their derivatives
-Motion = tuple[f32, f32, f32, f32]  # the ray's constants: a, E, lambda, L^2
+Weights = tuple[float, float, float, float]
+Polynomial = tuple[f32, f32, f32, f32, f32, f32]
 
 
-@kernel(fastmath=True)
+@ray_kernel
 def trace_bundle(
     bundle: Floats32, observer: Viewpoint, step: f32, max_steps: int, solid_from_u: f32, solid_to_u: f32
 ) -> None:
     """Follow each ray to the hole, the sky, or a crossing of the plane within the solid range of 1/r."""
     _launch(bundle, observer, step)
     for _ in range(max_steps):
-        crossing, escaping, flying = _advance(bundle, observer, step)
+        _advance(bundle, observer, step)
+        crossing, escaping, flying = _note_events(bundle, observer)
         if crossing:
-            _record_crossings(bundle, observer.spin, solid_from_u, solid_to_u)
+            _record_crossings(bundle, solid_from_u, solid_to_u)
         if escaping:
-            _record_escapes(bundle, observer.spin)
+            _record_escapes(bundle)
         if not flying:
             break
     _turn_sky(bundle)
 
 
-@kernel(fastmath=True)
-def _launch(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
-    a, sin_theta, cos_theta = observer.spin, observer.sin_theta, observer.cos_theta
-    for lane in range(LANES):
-        right, up, forward = bundle[RIGHT + lane], bundle[UP + lane], bundle[FORWARD + lane]
-        normalise = f32(1) / np.sqrt(right * right + up * up + forward * forward)
-        eastward, northward = observer.right_scale * right * normalise, observer.up_scale * up * normalise
-        momentum = -eastward * sin_theta
-        energy = observer.lapse + observer.drag * momentum
-        l_squared = eastward**2 + northward**2 - (a * energy * cos_theta) ** 2
-        bundle[ENERGY + lane] = energy
-        bundle[LAMBDA + lane] = momentum
-        bundle[_L_SQUARED + lane] = l_squared
-        bundle[_LONGEST + lane] = step / np.sqrt(abs(l_squared) + f32(4) * energy**2 + f32(0.01))
-        bundle[FATE + lane] = UNFINISHED
-        bundle[CROSSED + lane] = 0
-        bundle[_NOW + U + lane] = observer.start_u
-        bundle[_NOW + X + lane] = sin_theta
-        bundle[_NOW + Y + lane] = 0
-        bundle[_NOW + Z + lane] = cos_theta
-        bundle[_NOW + PSI + lane] = 0
-        bundle[_NOW + _DU + lane] = observer.forward_scale * forward * normalise
-        bundle[_NOW + _DX + lane] = -northward * cos_theta
-        bundle[_NOW + _DY + lane] = eastward
-        bundle[_NOW + _DZ + lane] = northward * sin_theta
-
-
-@kernel(fastmath=True)
-def _advance(bundle: Floats32, observer: Viewpoint, step: f32) -> tuple[bool, bool, bool]:
-    """One Runge-Kutta-Nystrom step. Says whether any ray crossed the plane, escaped, or is still flying."""
-    any_crossing = any_escaping = any_flying = False
-    for lane in range(LANES):
-        motion = _motion(bundle, lane, observer.spin)
-        start, velocity = _load(bundle, _NOW + U + lane), _load(bundle, _NOW + _DU + lane)
-        psi = bundle[_NOW + PSI + lane]
-        flying = bundle[FATE + lane] == f32(UNFINISHED)
-        near_horizon = f32(2) * step * (observer.horizon_u - start[0]) / (abs(velocity[0]) + f32(1e-6))
-        h = min(bundle[_LONGEST + lane], near_horizon) if flying else f32(0)
-
-        k1 = _acceleration(start, motion)
-        middle = _add(start, h * f32(0.5), _add(velocity, h * f32(0.25), k1))
-        k2 = _acceleration(middle, motion)
-        trial = _add(start, h, _add(velocity, h * f32(0.5), k2))
-        k3 = _acceleration(trial, motion)
-        sixth = h * f32(1 / 6)
-        end = _add(start, h, _add(velocity, sixth, _add(k1, f32(2), k2)))
-        end_velocity = _add(velocity, sixth, _add(_add(k1, f32(4), k2), f32(1), k3))
-        dragging = _drag(start[0], motion) + f32(4) * _drag(middle[0], motion) + _drag(trial[0], motion)
-
-        _store(bundle, _BEFORE + U + lane, start)
-        _store(bundle, _BEFORE + _DU + lane, velocity)
-        _store(bundle, _NOW + U + lane, end)
-        _store(bundle, _NOW + _DU + lane, end_velocity)
-        bundle[_BEFORE + PSI + lane] = psi
-        bundle[_NOW + PSI + lane] = psi + sixth * dragging
-        bundle[_TAKEN + lane] = h
-
-        crossing = (start[3] < f32(0)) != (end[3] < f32(0))
-        escaping = flying & (end[0] <= f32(0))
-        captured = flying & (end[0] > observer.photon_orbit_u) & (end_velocity[0] > f32(0))
-        bundle[_CROSSING + lane] = f32(1) if crossing else f32(0)
-        bundle[FATE + lane] = f32(ESCAPED) if escaping else f32(CAPTURED) if captured else bundle[FATE + lane]
-        any_crossing |= crossing
-        any_escaping |= escaping
-        any_flying |= flying & (not escaping) & (not captured)
-    return any_crossing, any_escaping, any_flying
-
-
-@kernel(fastmath=True)
-def _record_crossings(bundle: Floats32, a: f32, solid_from_u: f32, solid_to_u: f32) -> None:
-    for lane in range(LANES):
-        (u, x, y, z), psi = _point_where_zero(bundle, lane, a, Z)
-        _store(bundle, _FOUND + lane, (u, x, y, z))
-        bundle[_FOUND + PSI + lane] = psi
-        # The step in which a ray escapes runs on past infinity, where a crossing does not count.
-        crossing = (bundle[_CROSSING + lane] > f32(0)) & (u > f32(0))
-        bundle[_CROSSING + lane] = f32(1) if crossing else f32(0)
-        stopped = crossing & (u >= solid_from_u) & (u <= solid_to_u)
-        bundle[FATE + lane] = f32(STOPPED) if stopped else bundle[FATE + lane]
-    for lane in range(LANES):
-        if bundle[_CROSSING + lane] > f32(0):
-            kept = crossing_at(min(int(bundle[CROSSED + lane]), CROSSINGS - 1))
-            _store(bundle, kept + lane, _load(bundle, _FOUND + lane))
-            bundle[kept + PSI + lane] = bundle[_FOUND + PSI + lane]
-            bundle[CROSSED + lane] += f32(1)
-
-
-@kernel(fastmath=True)
-def _record_escapes(bundle: Floats32, a: f32) -> None:
-    for lane in range(LANES):
-        point, psi = _point_where_zero(bundle, lane, a, U)
-        escaping = (bundle[_TAKEN + lane] > f32(0)) & (bundle[_NOW + U + lane] <= f32(0))
-        earlier, earlier_psi = _load(bundle, SKY + lane), bundle[SKY + PSI + lane]
-        _store(bundle, SKY + lane, point if escaping else earlier)
-        bundle[SKY + PSI + lane] = psi if escaping else earlier_psi
-
-
-@kernel(fastmath=True)
-def _turn_sky(bundle: Floats32) -> None:
-    """Turn each sky direction by its psi, and make it a unit vector."""
-    for lane in range(LANES):
-        _, x, y, z = _load(bundle, SKY + lane)
-        sine, cosine = _sine_cosine(bundle[SKY + PSI + lane])
-        normalise = f32(1) / np.sqrt(x * x + y * y + z * z + f32(1e-30))
-        bundle[SKY + X + lane] = (cosine * x - sine * y) * normalise
-        bundle[SKY + Y + lane] = (sine * x + cosine * y) * normalise
-        bundle[SKY + Z + lane] = z * normalise
-
-
-@kernel(fastmath=True, forceinline=True)
-def crossing_at(order: int) -> int:
-    """Where a bundle keeps the point of its rays' first (0), second, ... passage through the plane."""
-    return FIRST_CROSSING + order * POINT_SIZE
-
-
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def redshift(u: f32, a: f32, energy: f32, momentum: f32) -> f32:
     """Frequency at the camera over frequency in gas on a circular orbit that turns with the hole."""
     kepler = u * np.sqrt(u)
@@ -182,54 +73,183 @@ def redshift(u: f32, a: f32, energy: f32, momentum: f32) -> f32:
     return f32(time_dilation / (energy + (abs(a) * energy - with_hole) * kepler))
 
 
-@kernel(fastmath=True, forceinline=True)
-def _acceleration(point: Vector, motion: Motion) -> Vector:
-    u, x, y, z = point
-    a, energy, momentum, l_squared = motion
-    swirl = (a * energy) ** 2
-    cubic = f32(2) * a * a * (l_squared - momentum * momentum)
-    quadratic = f32(3) * (l_squared + swirl - f32(2) * a * energy * momentum)
-    stiffness = l_squared + f32(2) * swirl * z * z
-    radial = u * (swirl - l_squared + u * (quadratic - cubic * u))
-    return radial, -stiffness * x, -stiffness * y, (swirl - stiffness) * z
+@inline_kernel
+def _launch(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
+    a, sin_theta, cos_theta = observer.spin, observer.sin_theta, observer.cos_theta
+    for lane in range(LANES):
+        right, up, forward = bundle[row.RIGHT + lane], bundle[row.UP + lane], bundle[row.FORWARD + lane]
+        normalise = f32(1) / np.sqrt(right * right + up * up + forward * forward)
+        eastward, northward = observer.right_scale * right * normalise, observer.up_scale * up * normalise
+        inward = observer.forward_scale * forward * normalise
+        momentum = -eastward * sin_theta
+        energy = observer.lapse + observer.drag * momentum
+        swirl = (a * energy) ** 2
+        l_squared = eastward**2 + northward**2 - swirl * cos_theta**2
+        bundle[row.ENERGY + lane] = energy
+        bundle[row.LAMBDA + lane] = momentum
+        bundle[row.L_SQUARED + lane] = l_squared
+        bundle[row.SWIRL + lane] = swirl
+        bundle[row.QUADRATIC + lane] = f32(3) * (l_squared + swirl - f32(2) * a * energy * momentum)
+        bundle[row.CUBIC + lane] = f32(2) * a * a * (l_squared - momentum**2)
+        bundle[row.LONGEST + lane] = step / np.sqrt(abs(l_squared) + f32(12) * energy**2 + f32(0.01))
+        bundle[row.FATE + lane] = row.UNFINISHED
+        bundle[row.CROSSED + lane] = 0
+        bundle[row.PLACE + PSI + lane] = 0
+        store(bundle, row.PLACE + lane, (observer.start_u, sin_theta, f32(0), cos_theta))
+        store(bundle, row.VELOCITY + lane, (inward, -northward * cos_theta, eastward, northward * sin_theta))
 
 
-@kernel(fastmath=True, forceinline=True)
-def _drag(u: f32, motion: Motion) -> f32:
-    a, energy, momentum, _ = motion
-    return a * u * (a * momentum * u - f32(2) * energy) / max(f32(1) + u * (a * a * u - f32(2)), f32(1e-6))
+@inline_kernel
+def _advance(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
+    """One step. A loop for each stage keeps the chains of dependent arithmetic short."""
+    for lane in range(LANES):
+        gap, speed = observer.horizon_u - bundle[row.PLACE + U + lane], abs(bundle[row.VELOCITY + U + lane])
+        h = min(bundle[row.LONGEST + lane], step * gap / (speed + f32(1e-6)))
+        bundle[row.TAKEN + lane] = h if bundle[row.FATE + lane] == f32(row.UNFINISHED) else f32(0)
+    _stage(bundle, observer.spin, np.int64(K1), 0.0, (0.0, 0.0, 0.0, 0.0))
+    _stage(bundle, observer.spin, np.int64(K2), 1 / 4, (1 / 32, 0.0, 0.0, 0.0))
+    _stage(bundle, observer.spin, np.int64(K3), 1 / 2, (-1 / 24, 1 / 6, 0.0, 0.0))
+    _stage(bundle, observer.spin, np.int64(K4), 3 / 4, (3 / 32, 1 / 8, 1 / 16, 0.0))
+    _stage(bundle, observer.spin, np.int64(K5), 1.0, (0.0, 3 / 7, -1 / 14, 1 / 7))
+    for lane in range(LANES):
+        place, velocity, h = load(bundle, row.PLACE + lane), load(bundle, row.VELOCITY + lane), bundle[row.TAKEN + lane]
+        store(bundle, row.PLACE + lane, _place_ahead(bundle, lane, 1.0, (7 / 90, 24 / 90, 6 / 90, 8 / 90)))
+        change = add(_weighted(bundle, lane, (1.0, 32 / 7, 12 / 7, 32 / 7)), f32(1), load(bundle, K5 + lane))
+        store(bundle, row.VELOCITY + lane, add(velocity, h * f32(7 / 90), change))
+        store(bundle, row.LAST_PLACE + lane, place)
+        store(bundle, row.LAST_VELOCITY + lane, velocity)
+        drags = f32(7) * (bundle[K1 + PSI + lane] + bundle[K5 + PSI + lane]) + f32(12) * bundle[K3 + PSI + lane]
+        drags += f32(32) * (bundle[K2 + PSI + lane] + bundle[K4 + PSI + lane])
+        bundle[row.LAST_PLACE + PSI + lane] = bundle[row.PLACE + PSI + lane]
+        bundle[row.PLACE + PSI + lane] += h * f32(1 / 90) * drags
 
 
-@kernel(fastmath=True, forceinline=True)
-def _point_where_zero(bundle: Floats32, lane: int, a: f32, row: int) -> tuple[Vector, f32]:
-    """The point in the last step, and its psi, at which one coordinate passed through zero."""
-    before, now = bundle[_BEFORE + row + lane], bundle[_NOW + row + lane]
-    slope = f32(1) / (before - now if before != now else f32(1))
-    t = before * slope
-    t += _interpolate(bundle, lane, row, t) * slope
-    t += _interpolate(bundle, lane, row, t) * slope
-    u, x = _interpolate(bundle, lane, U, t), _interpolate(bundle, lane, X, t)
-    y, z = _interpolate(bundle, lane, Y, t), _interpolate(bundle, lane, Z, t)
-    h, motion = bundle[_TAKEN + lane], _motion(bundle, lane, a)
-    first_rate, last_rate = _drag(bundle[_BEFORE + U + lane], motion), _drag(bundle[_NOW + U + lane], motion)
-    psi = _hermite(bundle[_BEFORE + PSI + lane], h * first_rate, bundle[_NOW + PSI + lane], h * last_rate, t)
-    return (u, x, y, z), psi
+@inline_kernel
+def _stage(bundle: Floats32, a: f32, result: int, node: float, weights: Weights) -> None:
+    """The equations of motion, part of the way through the step."""
+    for lane in range(LANES):
+        u, x, y, z = _place_ahead(bundle, lane, node, weights)
+        l_squared, swirl = bundle[row.L_SQUARED + lane], bundle[row.SWIRL + lane]
+        radial = u * (swirl - l_squared + u * (bundle[row.QUADRATIC + lane] - u * bundle[row.CUBIC + lane]))
+        restoring = -l_squared - f32(2) * swirl * z * z
+        store(bundle, result + lane, (radial, restoring * x, restoring * y, (restoring + swirl) * z))
+        dragging = a * u * (a * u * bundle[row.LAMBDA + lane] - f32(2) * bundle[row.ENERGY + lane])
+        bundle[result + PSI + lane] = dragging / max(f32(1) + u * (a * a * u - f32(2)), f32(1e-6))
 
 
-@kernel(fastmath=True, forceinline=True)
-def _interpolate(bundle: Floats32, lane: int, row: int, t: f32) -> f32:
-    h, before, now = bundle[_TAKEN + lane], _BEFORE + row + lane, _NOW + row + lane
-    return _hermite(bundle[before], h * bundle[before + _DU], bundle[now], h * bundle[now + _DU], t)
+@inline_kernel
+def _place_ahead(bundle: Floats32, lane: int, node: float, weights: Weights) -> Vector:
+    h = bundle[row.TAKEN + lane]
+    drifted = add(load(bundle, row.PLACE + lane), f32(node) * h, load(bundle, row.VELOCITY + lane))
+    return add(drifted, h * h, _weighted(bundle, lane, weights))
 
 
-@kernel(fastmath=True, forceinline=True)
-def _hermite(first: f32, first_slope: f32, last: f32, last_slope: f32, t: f32) -> f32:
-    change = last - first
-    cubic = first_slope + last_slope - f32(2) * change
-    return first + t * (first_slope + t * (change - first_slope - cubic + t * cubic))
+@inline_kernel
+def _weighted(bundle: Floats32, lane: int, weights: Weights) -> Vector:
+    total = add((f32(0), f32(0), f32(0), f32(0)), f32(weights[0]), load(bundle, K1 + lane))
+    total = add(total, f32(weights[1]), load(bundle, K2 + lane))
+    total = add(total, f32(weights[2]), load(bundle, K3 + lane))
+    return add(total, f32(weights[3]), load(bundle, K4 + lane))
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
+def _note_events(bundle: Floats32, observer: Viewpoint) -> tuple[bool, bool, bool]:
+    """Whether, in the last step, any ray crossed the plane, any escaped, and any is still flying."""
+    any_crossing = any_escaping = any_flying = False
+    for lane in range(LANES):
+        u, fate = bundle[row.PLACE + U + lane], bundle[row.FATE + lane]
+        flying = fate == f32(row.UNFINISHED)
+        crossing = (bundle[row.LAST_PLACE + Z + lane] < f32(0)) != (bundle[row.PLACE + Z + lane] < f32(0))
+        escaping = flying & (u <= f32(0))
+        captured = flying & (u > observer.photon_orbit_u) & (bundle[row.VELOCITY + U + lane] > f32(0))
+        bundle[row.CROSSING + lane] = f32(1) if crossing else f32(0)
+        bundle[row.FATE + lane] = f32(row.ESCAPED) if escaping else f32(row.CAPTURED) if captured else fate
+        any_crossing |= crossing
+        any_escaping |= escaping
+        any_flying |= flying & (not escaping) & (not captured)
+    return any_crossing, any_escaping, any_flying
+
+
+@inline_kernel
+def _record_crossings(bundle: Floats32, solid_from_u: f32, solid_to_u: f32) -> None:
+    _find_zeros(bundle, Z)
+    for lane in range(LANES):
+        u = bundle[row.FOUND + U + lane]
+        # The step in which a ray escapes runs on past infinity, where a crossing does not count.
+        if bundle[row.CROSSING + lane] > f32(0) and u > f32(0):
+            kept = crossing_at(min(int(bundle[row.CROSSED + lane]), row.CROSSINGS - 1))
+            _keep_found(bundle, lane, kept)
+            bundle[row.CROSSED + lane] += f32(1)
+            if solid_from_u <= u <= solid_to_u:
+                bundle[row.FATE + lane] = row.STOPPED
+
+
+@inline_kernel
+def _record_escapes(bundle: Floats32) -> None:
+    _find_zeros(bundle, U)
+    for lane in range(LANES):
+        if (bundle[row.TAKEN + lane] > f32(0)) & (bundle[row.PLACE + U + lane] <= f32(0)):
+            _keep_found(bundle, lane, np.int64(row.SKY))
+
+
+@inline_kernel
+def _keep_found(bundle: Floats32, lane: int, point: int) -> None:
+    store(bundle, point + lane, load(bundle, row.FOUND + lane))
+    bundle[point + PSI + lane] = bundle[row.FOUND + PSI + lane]
+
+
+@inline_kernel
+def _find_zeros(bundle: Floats32, coordinate: int) -> None:
+    """The points in the last step at which one coordinate passed through zero."""
+    for lane in range(LANES):
+        path = _quintic(bundle, coordinate + lane, bundle[row.TAKEN + lane])
+        fall = bundle[row.LAST_PLACE + coordinate + lane] - bundle[row.PLACE + coordinate + lane]
+        slope = f32(1) / (fall if fall != f32(0) else f32(1))
+        t = path[0] * slope
+        for _ in range(3):
+            t = min(max(t + _evaluate(path, t) * slope, f32(0)), f32(1))
+        bundle[row.FOUND + PSI + lane] = t
+    for lane in range(LANES):
+        h, t = bundle[row.TAKEN + lane], bundle[row.FOUND + PSI + lane]
+        u, x = _evaluate(_quintic(bundle, U + lane, h), t), _evaluate(_quintic(bundle, X + lane, h), t)
+        y, z = _evaluate(_quintic(bundle, Y + lane, h), t), _evaluate(_quintic(bundle, Z + lane, h), t)
+        store(bundle, row.FOUND + lane, (u, x, y, z))
+        first, slope = bundle[row.LAST_PLACE + PSI + lane], h * bundle[K1 + PSI + lane]
+        change = bundle[row.PLACE + PSI + lane] - first
+        cubic = slope + h * bundle[K5 + PSI + lane] - f32(2) * change
+        bundle[row.FOUND + PSI + lane] = first + t * (slope + t * (change - slope - cubic + t * cubic))
+
+
+@inline_kernel
+def _quintic(bundle: Floats32, at: int, h: f32) -> Polynomial:
+    """Hermite's polynomial for a coordinate, from its value, velocity and acceleration at both ends of the step."""
+    first, slope, curve = bundle[row.LAST_PLACE + at], h * bundle[row.LAST_VELOCITY + at], h * h * bundle[K1 + at]
+    value_gap = bundle[row.PLACE + at] - first - slope - f32(0.5) * curve
+    slope_gap = h * bundle[row.VELOCITY + at] - slope - curve
+    curve_gap = h * h * bundle[K5 + at] - curve
+    third = f32(10) * value_gap - f32(4) * slope_gap + f32(0.5) * curve_gap
+    fourth = f32(7) * slope_gap - f32(15) * value_gap - curve_gap
+    return first, slope, f32(0.5) * curve, third, fourth, value_gap - third - fourth
+
+
+@inline_kernel
+def _evaluate(c: Polynomial, t: f32) -> f32:
+    return c[0] + t * (c[1] + t * (c[2] + t * (c[3] + t * (c[4] + t * c[5]))))
+
+
+@inline_kernel
+def _turn_sky(bundle: Floats32) -> None:
+    """Turn each sky direction by its psi, and make it a unit vector."""
+    for lane in range(LANES):
+        _, x, y, z = load(bundle, row.SKY + lane)
+        sine, cosine = _sine_cosine(bundle[row.SKY + PSI + lane])
+        normalise = f32(1) / np.sqrt(x * x + y * y + z * z + f32(1e-30))
+        bundle[row.SKY + X + lane] = (cosine * x - sine * y) * normalise
+        bundle[row.SKY + Y + lane] = (sine * x + cosine * y) * normalise
+        bundle[row.SKY + Z + lane] = z * normalise
+
+
+@inline_kernel
 def _sine_cosine(angle: f32) -> tuple[f32, f32]:
     """Taylor series of the half angle: a call to the maths library would stop the loop being vectorised."""
     half = f32(0.5) * angle - f32(np.pi) * np.floor(angle * f32(0.5 / np.pi) + f32(0.5))
@@ -239,23 +259,3 @@ def _sine_cosine(angle: f32) -> tuple[f32, f32]:
         cosine = f32(1) - cosine * half * half * f32(1 / (n * (n - 1)))
     sine *= half
     return f32(2) * sine * cosine, cosine * cosine - sine * sine
-
-
-@kernel(fastmath=True, forceinline=True)
-def _motion(bundle: Floats32, lane: int, a: f32) -> Motion:
-    return a, bundle[ENERGY + lane], bundle[LAMBDA + lane], bundle[_L_SQUARED + lane]
-
-
-@kernel(fastmath=True, forceinline=True)
-def _add(base: Vector, scale: f32, by: Vector) -> Vector:
-    return base[0] + scale * by[0], base[1] + scale * by[1], base[2] + scale * by[2], base[3] + scale * by[3]
-
-
-@kernel(fastmath=True, forceinline=True)
-def _load(bundle: Floats32, at: int) -> Vector:
-    return bundle[at + U], bundle[at + X], bundle[at + Y], bundle[at + Z]
-
-
-@kernel(fastmath=True, forceinline=True)
-def _store(bundle: Floats32, at: int, vector: Vector) -> None:
-    bundle[at + U], bundle[at + X], bundle[at + Y], bundle[at + Z] = vector

@@ -6,11 +6,12 @@ import moderngl
 import numpy as np
 
 from gravwell.engine.numerics.sky import STAR_COUNT, STAR_SEED
-from gravwell.systems.lensing import disk, geodesic, sky
+from gravwell.systems.lensing import bundle, disk, geodesic, sky
 from gravwell.systems.lensing.camera import Viewpoint
 
 _SHARED = {
-    geodesic: "STEP MAX_STEPS UNFINISHED CAPTURED ESCAPED",
+    geodesic: "STEP MAX_STEPS",
+    bundle: "UNFINISHED CAPTURED ESCAPED",
     disk: "INNER_KELVIN OUTER_KELVIN COLDEST HOTTEST PALETTE_SIZE STREAK_SPAN STREAK_RANGE HEAT_CONTRAST ROUGH_SHARE",
     sky: "CHART_SIZE STAR_SIZE STAR_REACH MAX_MAGNIFICATION MILKY_WAY_PEAK",
 }

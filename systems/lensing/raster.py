@@ -11,26 +11,32 @@ import numpy as np
 from numpy import float32 as f32
 
 from gravwell.engine.numerics.arrays import Floats32, Ints
-from gravwell.engine.numerics.jit import kernel
 from gravwell.systems.lensing import disk, geodesic
-from gravwell.systems.lensing.camera import Viewpoint
-from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light
-from gravwell.systems.lensing.geodesic import (
+from gravwell.systems.lensing.bundle import (
     CROSSED,
     CROSSINGS,
+    ENERGY,
     ESCAPED,
     FATE,
+    FORWARD,
+    LAMBDA,
     LANES,
     PSI,
+    RIGHT,
     SKY,
+    UP,
     U,
     X,
     Y,
     Z,
     crossing_at,
-    redshift,
-    trace_bundle,
+    inline_kernel,
+    new_bundles,
+    ray_kernel,
 )
+from gravwell.systems.lensing.camera import Viewpoint
+from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light
+from gravwell.systems.lensing.geodesic import redshift, trace_bundle
 from gravwell.systems.lensing.sky import Glow, Stars, Vector, glow_light, star_light
 
 STRIP = LANES - 2  # the outer lanes are only neighbours
@@ -53,22 +59,38 @@ class Optics(NamedTuple):
     max_steps: int
 
 
+class Scratch(NamedTuple):
+    """Working space. All but the first have a row for each pixel of a strip's row."""
+
+    bundles: Floats32  # three that roll down the strip, and one for extra rays
+    blurs: Floats32  # the change of ln r across the pixel, in each image of the disk
+    layers: Floats32  # the disk's light, and the share of the sky that shows through
+    rough: Ints  # a list of the pixels that need extra rays
+
+
 def trace_rows(rows: range, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow) -> Floats32:
     """(rows, width, 3)."""
     light = np.empty((len(rows), optics.width, 3), f32)
+    scratch = Scratch(
+        new_bundles(4), np.zeros((LANES, CROSSINGS), f32), np.zeros((LANES, 4), f32), np.zeros(LANES, np.int64)
+    )
     for left in range(0, optics.width, STRIP):
-        _trace_strip(light, rows.start, left, optics, gas, stars, glow)
+        _trace_strip(light, scratch, rows.start, left, optics, gas, stars, glow)
     return light
 
 
-@kernel(fastmath=True)
+@ray_kernel
 def _trace_strip(
-    light: Floats32, first_row: int, left: int, optics: Optics, gas: DiskTables, stars: Stars, glow: Glow
+    light: Floats32,
+    scratch: Scratch,
+    first_row: int,
+    left: int,
+    optics: Optics,
+    gas: DiskTables,
+    stars: Stars,
+    glow: Glow,
 ) -> None:
-    bundles = np.zeros((4, geodesic.BUNDLE_SIZE), f32)
-    blurs = np.zeros((LANES, CROSSINGS), f32)
-    layers = np.zeros((LANES, 4), f32)  # the disk's light, and the share of the sky that shows through
-    rough = np.zeros(LANES, np.int64)
+    bundles, blurs, layers, rough = scratch
     count = min(STRIP, optics.width - left)
     for row in range(-2, len(light)):
         rows = bundles[(row + 2) % 3], bundles[(row + 3) % 3], bundles[(row + 4) % 3]
@@ -93,15 +115,15 @@ def _trace_strip(
                 light[row, left + lane - 1, channel] = layers[lane, channel] + layers[lane, 3] * sky[channel]
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _aim(bundle: Floats32, lane: int, optics: Optics, x: f32, y: f32) -> None:
     """Point a ray through a place given in pixels from the picture's top left corner."""
-    bundle[geodesic.RIGHT + lane] = (x - f32(0.5) * f32(optics.width)) * optics.pixel_width
-    bundle[geodesic.UP + lane] = (f32(0.5) * f32(optics.height) - y) * optics.pixel_height
-    bundle[geodesic.FORWARD + lane] = 1
+    bundle[RIGHT + lane] = (x - f32(0.5) * f32(optics.width)) * optics.pixel_width
+    bundle[UP + lane] = (f32(0.5) * f32(optics.height) - y) * optics.pixel_height
+    bundle[FORWARD + lane] = 1
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _crossing_u(bundle: Floats32, lane: int, order: int) -> f32:
     """1/r at a crossing. One that the ray never makes lies where the ray ends: at infinity or in the hole."""
     if f32(order) < bundle[CROSSED + lane]:
@@ -109,7 +131,7 @@ def _crossing_u(bundle: Floats32, lane: int, order: int) -> f32:
     return f32(0) if bundle[FATE + lane] == f32(ESCAPED) else f32(1)
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _measure_blur(rows: Rows, lane: int, gas: DiskProfile, blurs: Floats32) -> bool:
     """Note how much ln r changes across the pixel in each image of the disk, and say if one ray is too few."""
     above, middle, below = rows
@@ -129,7 +151,7 @@ def _measure_blur(rows: Rows, lane: int, gas: DiskProfile, blurs: Floats32) -> b
     return bool(rough)
 
 
-@kernel(fastmath=True)
+@ray_kernel
 def _supersample(
     layers: Floats32,
     pixels: Ints,
@@ -152,7 +174,7 @@ def _supersample(
             _add_disk(layers, pixels[(first + lane) // optics.samples], share, bundle, lane, optics, gas, blurs)
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _add_disk(
     layers: Floats32,
     pixel: int,
@@ -170,7 +192,7 @@ def _add_disk(
         u = bundle[point + U]
         if gas[0].outer_u < u < gas[0].inner_u:
             azimuth = np.arctan2(bundle[point + Y], bundle[point + X]) + bundle[point + PSI]
-            shift = redshift(u, spin, bundle[geodesic.ENERGY + lane], bundle[geodesic.LAMBDA + lane])
+            shift = redshift(u, spin, bundle[ENERGY + lane], bundle[LAMBDA + lane])
             red, green, blue, opacity = disk_light(gas, spin, u, azimuth, shift, blurs[pixel, order])
             layers[pixel, 0] += share * red
             layers[pixel, 1] += share * green
@@ -180,12 +202,12 @@ def _add_disk(
         layers[pixel, 3] += share
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) -> Vector:
     above, middle, below = rows
     sky = middle[SKY + X + lane], middle[SKY + Y + lane], middle[SKY + Z + lane]
     across, down = _sky_change(middle, lane - 1, middle, lane + 1), _sky_change(above, lane, below, lane)
-    slant = f32(1) + middle[geodesic.RIGHT + lane] ** 2 + middle[geodesic.UP + lane] ** 2
+    slant = f32(1) + middle[RIGHT + lane] ** 2 + middle[UP + lane] ** 2
     flat_area = optics.pixel_width * optics.pixel_height / (slant * np.sqrt(slant))
     star = star_light(stars, sky, across, down, optics.star_spot, flat_area)
     red, green, blue = glow_light(glow, sky, across, down)
@@ -193,7 +215,7 @@ def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) 
     return red + gain * star[0], green + gain * star[1], blue + gain * star[2]
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _sky_change(before: Floats32, first: int, after: Floats32, last: int) -> Vector:
     """The change of direction in a pixel, from its two neighbours. Beside the shadow it is the whole sky."""
     if before[FATE + first] != f32(ESCAPED) or after[FATE + last] != f32(ESCAPED):

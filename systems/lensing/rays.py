@@ -9,17 +9,38 @@ from numpy.typing import ArrayLike, NDArray
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics import kerr
 from gravwell.engine.numerics.arrays import Floats, Floats32
-from gravwell.engine.numerics.jit import kernel
 from gravwell.systems.lensing import geodesic
+from gravwell.systems.lensing.bundle import (
+    CAPTURED,
+    CROSSED,
+    CROSSINGS,
+    ENERGY,
+    ESCAPED,
+    FATE,
+    FORWARD,
+    LAMBDA,
+    LANES,
+    RIGHT,
+    SKY,
+    STOPPED,
+    UNFINISHED,
+    UP,
+    U,
+    X,
+    crossing_at,
+    inline_kernel,
+    new_bundles,
+    ray_kernel,
+)
 from gravwell.systems.lensing.camera import Observer, Viewpoint, check_camera, check_disk
-from gravwell.systems.lensing.geodesic import LANES, crossing_at, redshift, trace_bundle
+from gravwell.systems.lensing.geodesic import redshift, trace_bundle
 from gravwell.systems.lensing.threads import in_parts
 
 _OUTCOMES = {
-    geodesic.UNFINISHED: "captured",  # still circling the photon orbit, from which no light comes
-    geodesic.CAPTURED: "captured",
-    geodesic.ESCAPED: "escaped",
-    geodesic.STOPPED: "disk",
+    UNFINISHED: "captured",  # still circling the photon orbit, from which no light comes
+    CAPTURED: "captured",
+    ESCAPED: "escaped",
+    STOPPED: "disk",
 }
 _FINE_STEP = geodesic.STEP / 2
 _PART_SIZE = 1024 * LANES
@@ -87,13 +108,14 @@ def trace_to_solid_disk(
 
     def trace(rays: range) -> None:
         part = slice(rays.start, rays.stop)
-        _trace_part(looks[part], *settings, fates[part], found[part])
+        _trace_part(new_bundles(1)[0], looks[part], *settings, fates[part], found[part])
 
     list(in_parts(trace, len(looks), _PART_SIZE))
 
 
-@kernel
+@ray_kernel
 def _trace_part(
+    bundle: Floats32,
     looks: Floats32,
     observer: Viewpoint,
     step: f32,
@@ -102,33 +124,32 @@ def _trace_part(
     fates: NDArray[np.int8],
     found: Floats32,
 ) -> None:
-    bundle = np.zeros(geodesic.BUNDLE_SIZE, f32)
     for first in range(0, len(looks), LANES):
         _fill(bundle, looks[first : first + LANES])
         trace_bundle(bundle, observer, step, geodesic.MAX_STEPS, outer_u, inner_u)
         _read(bundle, observer.spin, fates[first : first + LANES], found[first : first + LANES])
 
 
-@kernel
+@inline_kernel
 def _fill(bundle: Floats32, looks: Floats32) -> None:
     for lane in range(LANES):
         ray = np.uint64(min(lane, len(looks) - 1))
-        bundle[geodesic.RIGHT + lane] = looks[ray, 0]
-        bundle[geodesic.UP + lane] = looks[ray, 1]
-        bundle[geodesic.FORWARD + lane] = looks[ray, 2]
+        bundle[RIGHT + lane] = looks[ray, 0]
+        bundle[UP + lane] = looks[ray, 1]
+        bundle[FORWARD + lane] = looks[ray, 2]
 
 
-@kernel
+@inline_kernel
 def _read(bundle: Floats32, spin: f32, fates: NDArray[np.int8], found: Floats32) -> None:
     for lane in range(len(fates)):
-        fate = fates[lane] = int(bundle[geodesic.FATE + lane])
+        fate = fates[lane] = int(bundle[FATE + lane])
         for column in range(5):
             found[lane, column] = np.nan
-        if fate == geodesic.STOPPED:
-            last = min(int(bundle[geodesic.CROSSED + lane]), geodesic.CROSSINGS) - 1
-            u = bundle[crossing_at(last) + geodesic.U + lane]
+        if fate == STOPPED:
+            last = min(int(bundle[CROSSED + lane]), CROSSINGS) - 1
+            u = bundle[crossing_at(last) + U + lane]
             found[lane, 0] = f32(1) / u
-            found[lane, 1] = redshift(u, spin, bundle[geodesic.ENERGY + lane], bundle[geodesic.LAMBDA + lane])
-        elif fate == geodesic.ESCAPED:
+            found[lane, 1] = redshift(u, spin, bundle[ENERGY + lane], bundle[LAMBDA + lane])
+        elif fate == ESCAPED:
             for axis in range(3):
-                found[lane, 2 + axis] = bundle[geodesic.SKY + geodesic.X + axis * LANES + lane]
+                found[lane, 2 + axis] = bundle[SKY + X + axis * LANES + lane]

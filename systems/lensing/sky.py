@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
-from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.sky import milky_way, star_field
+from gravwell.systems.lensing.bundle import (
+    inline_kernel,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -112,17 +114,17 @@ def _read_panorama(path: Path) -> "Image":
         raise SceneError(f"{path}: cannot use this as the sky: {reason}") from None
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _dot(first: Vector, second: Vector) -> f32:
     return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def _less(base: Vector, scale: f32, by: Vector) -> Vector:
     return base[0] - scale * by[0], base[1] - scale * by[1], base[2] - scale * by[2]
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f32, flat_area: f32) -> Vector:
     """`across` and `down` are the changes of `sky` over one pixel, whose solid angle is `flat_area`."""
     chart, table = stars
@@ -152,7 +154,7 @@ def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f3
     return light * table[star, 3], light * table[star, 4], light * table[star, 5]
 
 
-@kernel(fastmath=True, forceinline=True)
+@inline_kernel
 def glow_light(glow: Glow, sky: Vector, across: Vector, down: Vector) -> Vector:
     texels, layout, peak = glow
     longitude = -np.arctan2(sky[1], sky[0]) * f32(0.5 / np.pi)
