@@ -68,13 +68,17 @@ class Graphics:
                 raise SimulationError(f"this GL cannot hold a picture of {size[0]}x{size[1]}: {error}") from None
         return self._targets[name]
 
-    def configure(self, *, blend: bool = True, depth_test: bool = False, depth_write: bool = False) -> None:
+    def configure(
+        self, *, blend: bool = True, depth_test: bool = False, depth_write: bool = False, brightest: bool = False
+    ) -> None:
         """Set how the next draws reach the current target.
 
         Colours are premultiplied by alpha, so a fragment with alpha 0 adds light and one with 1 covers.
+        With `brightest`, the brighter of it and what is there remains.
         """
         switches = moderngl.BLEND * blend | moderngl.DEPTH_TEST * depth_test
         self.context.enable_only(switches | moderngl.PROGRAM_POINT_SIZE)
         self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        self.context.blend_equation = moderngl.MAX if brightest else moderngl.FUNC_ADD
         if depth_test:
             self.context.fbo.depth_mask = depth_write

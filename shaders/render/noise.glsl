@@ -27,3 +27,19 @@ float fractal(vec3 point, float pixels, int most_octaves) {
     }
     return sum;
 }
+
+// Bowls with raised rims, one in each cell of ever finer lattices: the ground's slope, and its height in w.
+vec4 craters(vec3 point, float pixels, int most_octaves) {
+    vec4 sum = vec4(0.0);
+    for (int octave = 0; octave < most_octaves && pixels > 6.0; octave++) {
+        vec3 cell = floor(point);
+        vec4 random = hash(mod(dot(mod(cell, 4096.0), vec3(1.0, 57.0, 113.0)) + vec4(0.0, 19.0, 41.0, 83.0), 4096.0));
+        float radius = 0.08 + 0.22 * random.w * random.w;
+        vec3 offset = (point - cell - 0.5 - (random.xyz - 0.5) * (1.0 - 3.0 * radius)) / radius;
+        float r = length(offset), bowl = 1.0 - smoothstep(0.85, 1.0, r), apron = max(1.5 - r, 0.0) * (1.0 - bowl);
+        sum += vec4(offset * (bowl - apron), apron - 0.4 * bowl) * smoothstep(6.0, 16.0, pixels);
+        point = 2.1 * point + 7.3;
+        pixels /= 2.1;
+    }
+    return sum;
+}

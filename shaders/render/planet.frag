@@ -13,7 +13,7 @@ out vec4 fragment;
 
 vec3 rock(float height, float detail) {
     float plains = smoothstep(0.02, -0.18, height);
-    return tint * mix(vec3(0.95, 0.93, 0.9), vec3(0.45, 0.46, 0.5), plains) * (1.0 + 0.5 * detail);
+    return tint * mix(vec3(0.8, 0.78, 0.75), vec3(0.36, 0.37, 0.41), plains) * max(1.0 + 0.7 * detail, 0.2);
 }
 
 vec3 ocean_world(float height, float detail, float latitude) {
@@ -32,44 +32,48 @@ vec3 gas_giant(float height, float detail, float z) {
 }
 
 #ifdef MAPPED
-vec3 albedo(vec3 point, out float relief) {
-    relief = 0.0;
+vec3 albedo(vec3 point, out vec3 slope) {
+    slope = vec3(0.0);
     vec2 uv = vec2(0.5 + atan(point.y, point.x) / (2.0 * PI), acos(clamp(point.z, -1.0, 1.0)) / PI);
     vec2 dx = dFdx(uv), dy = dFdy(uv);  // less the jump at the seam
     return pow(textureGrad(image, uv, dx - round(dx), dy - round(dy)).rgb, vec3(2.2));
 }
 #else
-vec3 albedo(vec3 point, out float relief) {
+vec3 albedo(vec3 point, out vec3 slope) {
     int style = int(trait.x);
-    float pixels = radius_in_pixels() / sqrt(max(1.0 - sine, 0.02));
+    float pixels = radius_in_pixels() / max(1.0 - sine * sine, 0.01);
     float height = fractal(1.9 * point + trait.y, pixels / 1.9, 9);
     vec3 stretched = point * (style == ROCK ? vec3(7.0) : vec3(3.5, 3.5, 8.0));
     float detail = fractal(stretched + (style == ROCK ? 0.0 : 1.6) * height - trait.y, pixels / 8.0, 8);
-    relief = style == ROCK ? 0.35 * detail : 0.0;
+    vec4 cratered = craters(2.5 * point + trait.y, pixels / 2.5, style == ROCK ? 7 : 0);
+    slope = 0.4 * (cratered.xyz - point * dot(cratered.xyz, point));
     if (style == GAS) return gas_giant(height, detail, point.z);
-    return style == OCEAN ? ocean_world(height, detail, abs(point.z)) : rock(height, detail);
+    return style == OCEAN ? ocean_world(height, detail, abs(point.z)) : rock(height, detail + 0.7 * cratered.w);
 }
 #endif
 
-// The length of `light` is its strength. Relief roughens the terminator, where shadows are long.
-float lit(vec3 normal, vec3 light, float relief) {
-    float strength = length(light), cosine = dot(normal, light) / max(strength, 1e-6);
-    return strength * smoothstep(-0.08, 0.2, cosine + 0.5 * relief) * (0.04 + 0.96 * max(cosine + relief, 0.0));
+// The length of `light` is its strength. `wrap` carries it past the terminator, as air does.
+float lit(vec3 normal, vec3 light, float wrap) {
+    float strength = length(light), cosine = dot(normal, light) / max(strength, 1e-6) + wrap;
+    return strength * smoothstep(-0.08, 0.2, cosine) * (0.04 + 0.96 * max(cosine, 0.0));
 }
 
 void main() {
     Hit hit = hit_sphere();
-    vec3 upright = turned_about_z((view_to_world * hit.normal).yzx, trait.z).zxy;
-    float relief;
-    vec3 surface = albedo(turned_about_z(upright, 0.08 * clock + trait.y), relief);
+    mat3 tilt = mat3(1.0, 0.0, 0.0, 0.0, cos(trait.z), -sin(trait.z), 0.0, sin(trait.z), cos(trait.z));
+    mat3 view_to_body = turn_about_z(0.08 * clock + trait.y) * tilt * view_to_world;
+    vec3 slope;
+    vec3 surface = albedo(view_to_body * hit.normal, slope);
     if (hit.coverage <= 0.0) discard;
 
     // A dot of a few pixels shows its plain colour and stays visible from its night side.
-    float small = 1.0 - smoothstep(2.0, 10.0, radius_in_pixels() / pixel_scale);
-    float daylight = lit(hit.normal, key, relief) + lit(hit.normal, fill, relief);
-    vec3 light = mix(surface, tint, small) * (1.35 * daylight + mix(0.012, 0.5, small));
+    float small = 1.0 - smoothstep(3.0, 14.0, radius_in_pixels() / pixel_scale);
+    vec3 ground = normalize(hit.normal - slope * view_to_body);
+    float daylight = lit(ground, key, 0.0) + lit(ground, fill, 0.0);
+    float twilight = lit(hit.normal, key, 0.3) + lit(hit.normal, fill, 0.3);
+    vec3 light = mix(surface, tint, small) * (1.35 * min(daylight, 2.0 * twilight) + mix(0.012, 0.6, small));
     float haze = int(trait.x) == ROCK ? 0.0 : pow(1.0 - hit.facing, 3.0);
-    light += 0.8 * haze * mix(tint, vec3(1.0), 0.15) * (lit(hit.normal, key, 0.3) + lit(hit.normal, fill, 0.3));
+    light += 0.8 * haze * twilight * mix(tint, vec3(1.0), 0.15);
     fragment = vec4(light, 1.0) * hit.coverage;
     gl_FragDepth = hit.depth;
 }

@@ -42,6 +42,7 @@ Hit hit_sphere() {
     return hit;
 }
 
-vec3 turned_about_z(vec3 point, float angle) {
-    return vec3(mat2(cos(angle), -sin(angle), sin(angle), cos(angle)) * point.xy, point.z);
+// From the world's axes to those of a body that has turned by this angle.
+mat3 turn_about_z(float angle) {
+    return mat3(cos(angle), -sin(angle), 0.0, sin(angle), cos(angle), 0.0, 0.0, 0.0, 1.0);
 }

@@ -10,7 +10,7 @@ out vec4 fragment;
 void main() {
     Hit hit = hit_sphere();
     if (hit.coverage <= 0.0) discard;
-    vec3 point = turned_about_z(view_to_world * hit.normal, 0.03 * clock) + trait.y;
+    vec3 point = turn_about_z(0.03 * clock) * view_to_world * hit.normal + trait.y;
     float pixels = radius_in_pixels();
     float granules = fractal(22.0 * point + 0.15 * clock, pixels / 22.0, 4);
     float spots = smoothstep(0.52, 0.66, fractal(4.0 * point, pixels / 16.0, 3) + 0.1 * granules);

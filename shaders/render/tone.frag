@@ -18,8 +18,9 @@ vec3 printed(vec4 color) {
     vec3 hue = color.rgb / level;
     float saturation = 1.0 - min(hue.r, min(hue.g, hue.b));
     vec3 ink = hue * hue * mix(0.25, 0.8, smoothstep(0.05, 0.4, saturation));
-    vec3 page = mix(ink, PAPER, exp(-3.0 * pow(exposure * level, 0.8)));
-    return mix(page, 0.92 * develop(hue * min(level, 1.5)), color.a);
+    vec3 page = mix(ink, PAPER, exp(-3.0 * pow(exposure * level, 0.9)));
+    vec3 solid = mix(hue, ink, 0.85 * smoothstep(2.0, 6.0, level)) * min(level, 2.5);  // a star is no white hole
+    return mix(page, 0.95 * develop(solid), color.a);
 }
 
 void main() {

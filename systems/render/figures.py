@@ -60,18 +60,21 @@ class Figures:
 
     def blockers(self) -> Floats:
         """The centre and radius, (N, 4), of the few solid figures that hide the most."""
-        solid = np.flatnonzero((self.kinds != PARTICLE) & (self.kinds != BLACK_HOLE) & (self.pixels > 6))
-        largest = solid[np.argsort(-self.pixels[solid])[:_MOST_BLOCKERS]]
+        largest = self._largest_solids()
         return np.column_stack([self.centers[largest], self.radii[largest]])
 
     def hidden(self) -> Bools:
         """Which figures have their centre behind or inside a larger one."""
-        blockers = self.blockers()
+        blockers, larger = self.blockers(), self.pixels[self._largest_solids()] > self.pixels[:, None]
         ranges = np.linalg.norm(self.centers, axis=1, keepdims=True)
         along = np.clip((self.centers / ranges) @ blockers[:, :3].T, 0, ranges)
         closest = (self.centers / ranges)[:, None] * along[..., None]
         inside = np.linalg.norm(closest - blockers[:, :3], axis=2) < blockers[:, 3]
-        return np.asarray((inside & (blockers[:, 3] > self.radii[:, None])).any(axis=1))
+        return np.asarray((inside & larger).any(axis=1))
+
+    def _largest_solids(self) -> Ints:
+        solid = np.flatnonzero((self.kinds != PARTICLE) & (self.kinds != BLACK_HOLE) & (self.pixels > 6))
+        return solid[np.argsort(-self.pixels[solid])[:_MOST_BLOCKERS]]
 
 
 def _rows_of(snapshot: Snapshot, ids: Iterable[int | None]) -> Ints:

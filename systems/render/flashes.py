@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gravwell.engine.ecs.events import Contact
-
 if TYPE_CHECKING:
+    from gravwell.engine.ecs.events import Contact
     from gravwell.engine.gfx.frame import Frame
 
 _SECONDS = 1.2
@@ -23,18 +22,18 @@ class Flashes:
 
     def __init__(self) -> None:
         self._births: dict[Contact, float] = {}
-        self._last_time: float | None = None
+        self._seen: set[Contact] | None = None
 
     def update(self, frame: Frame) -> None:
         snapshot = frame.snapshot
-        contacts = [event for event in snapshot.events if isinstance(event, Contact) and event.outcome in _COLORS]
-        for event in contacts[-_MOST:]:
-            if self._last_time is None:  # a single picture shows what the window would at 1x
-                ticks = abs(snapshot.time - event.time) / snapshot.dt
+        past = [event for event in snapshot.events if event.outcome in _COLORS and event.time <= snapshot.time]
+        for event in past[-_MOST:]:
+            if self._seen is None:  # a single picture shows what the window would at 1x
+                ticks = (snapshot.time - event.time) / snapshot.dt
                 self._births[event] = frame.clock - ticks / frame.visuals.tick_rate
-            elif self._last_time < event.time <= snapshot.time:
+            elif event not in self._seen:
                 self._births[event] = frame.clock
-        self._last_time = snapshot.time
+        self._seen = set(past[-_MOST:])
         alive = [item for item in self._births.items() if 0 <= frame.clock - item[1] < _SECONDS]
         self._births = dict(alive[-_MOST:])
 

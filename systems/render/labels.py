@@ -8,6 +8,7 @@ import numpy as np
 
 from gravwell.engine.gfx.drawing import TEXT_SIZE
 from gravwell.engine.gfx.text import text_width
+from gravwell.systems.render.colors import PLANET
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -28,10 +29,11 @@ def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
     shown = ((pixels >= 0) & (pixels <= (width, height))).all(axis=1) & ~figures.hidden()
     order = np.lexsort((ids, -snapshot.masses[figures.rows], ids != frame.selected))
     named = [index for index in order[shown[order]].tolist() if ids[index] in snapshot.names]
+    ringed = (ids == frame.selected) | (figures.kinds != PLANET)  # by a marker or a glow
     placed: list[tuple[str, Box]] = []
     for index in named[:_MOST_TRIED]:
         name = snapshot.names[int(ids[index])]
-        clearance = 0.75 * figures.pixels[index] + _GAP * (2 if ids[index] == frame.selected else 1)
+        clearance = 0.75 * figures.pixels[index] + _GAP * (2 if ringed[index] else 1)
         (x, y), length = pixels[index], text_width(name, TEXT_SIZE)
         left = x + clearance if x + clearance + length < width else x - clearance - length
         box = left, left + length, min(y + clearance + 2, height - TEXT_SIZE)

@@ -35,9 +35,10 @@ class Scenery:
         uniforms = {"lens_image": 0, **uniforms}
         self._bodies.draw_surfaces(uniforms)
         if not bodies_only:
-            self._frame.graphics.configure(depth_test=True)
             if self._grid:
+                self._frame.graphics.configure(depth_test=True)
                 self._grid.draw(uniforms)
+            self._frame.graphics.configure(depth_test=True, brightest=True)  # or overlaps would burn out
             for lines in self._lines:
                 lines.draw(self._frame, **uniforms)
             if self._crowd:

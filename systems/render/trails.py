@@ -50,7 +50,7 @@ def trail_lines(frame: Frame, history: History, palette: Palette) -> Lines | Non
     age = elapsed[-1] - np.interp(step[segment] + fraction, np.arange(len(elapsed)), elapsed)
     oldest = elapsed[-1] - elapsed[len(spans) - counts]
     youth = np.clip(1 - age / oldest[trail[segment]], 0, 1)
-    crowding = np.clip((12 / np.count_nonzero(counts)) ** 0.45, 0.05, 1)
+    crowding = np.clip((12 / np.count_nonzero(counts)) ** 0.35, 0.12, 1)
     brightness = _BRIGHTNESS * crowding * youth**2 * (0.5 + 0.5 * youth**6)
     colors = np.zeros((len(samples), 4))
     colors[:, :3] = palette.linear(rows)[trail[segment]] * brightness[:, None]

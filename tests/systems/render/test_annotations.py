@@ -1,4 +1,6 @@
+import re
 from itertools import combinations
+from pathlib import Path
 
 import moderngl
 import numpy as np
@@ -9,6 +11,7 @@ from gravwell import FrameSystem, SimulationError, World
 from gravwell.components import Trail
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.offscreen import offscreen_graphics, picture, render
+from gravwell.engine.gfx.view import CameraSettings, Visuals
 from gravwell.engine.scene.units import Units
 from gravwell.engine.snapshot import take_snapshot
 from gravwell.systems import GravitySystem, RenderSystem
@@ -139,3 +142,14 @@ def test_gl_objects_stay_flat_over_a_hundred_scenes(needs_gl, monkeypatch):
     counts = [alive_after(number) for number in range(102)]
     assert len(made) > 100
     assert set(counts[2:]) == {counts[1]}
+
+
+def test_the_manual_lists_every_setting_and_its_examples_draw(cli, needs_gl):
+    manual = (Path(__file__).parents[3] / "docs/visuals.md").read_text(encoding="utf-8")
+    assert [name for name in CameraSettings.model_fields | Visuals.model_fields if f"| `{name}` |" not in manual] == []
+    scene, plugin = (re.search(f"```{language}\n(.*?)```", manual, re.S)[1] for language in ("yaml", "python"))
+    Path("plumb.py").write_text(plugin)
+    for name, systems in (("plain", ""), ("plumb", "systems: [plumb]")):
+        Path("scene.yaml").write_text(scene + systems)
+        assert cli("shot", "scene.yaml", "--plugin", "plumb.py", "-o", f"{name}.png", "--size", "99x99").status == 0
+    assert Path("plain.png").read_bytes() != Path("plumb.png").read_bytes()

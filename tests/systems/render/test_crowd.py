@@ -20,7 +20,7 @@ def add_cluster(world, count, center=(0, 0, 0)):
 def test_a_cluster_glows_in_its_place_and_colour_without_burning_out(stage, count):
     add_cluster(stage, count, (3, 5, 0))
     image = picture(stage, SIZE).astype(float)
-    light = image.sum(axis=2)
+    light = (image**2.2).sum(axis=2)
     rows, columns = np.indices(light.shape) + 0.5
     assert (np.average(columns, weights=light), np.average(rows, weights=light)) == approx((130, 50), abs=1)
     core = image[47:53, 127:133].mean(axis=(0, 1))
