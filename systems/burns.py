@@ -1,0 +1,85 @@
+"""Timed changes of velocity, for spacecraft."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from gravwell.components.base import Model
+from gravwell.components.dimensions import SPEED, TIME
+from gravwell.components.fields import BodyName, state
+from gravwell.engine.ecs.clock import ON_GRID
+from gravwell.engine.ecs.system import RARELY, System
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SimulationError
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.elements import dominant_primary
+
+
+class Burn(Model):
+    """One sudden change of velocity. Negative amounts go the opposite way."""
+
+    body: BodyName
+    at: Annotated[float, Field(ge=0), TIME]
+    around: BodyName | None = None
+    """The body from which the directions are measured. By default, the one that it orbits."""
+    prograde: Annotated[float, SPEED] = 0.0
+    """Along its velocity."""
+    radial: Annotated[float, SPEED] = 0.0
+    """Straight away from the other body."""
+    normal: Annotated[float, SPEED] = 0.0
+    """Along its angular momentum."""
+
+
+class BurnsSystem(System):
+    """Changes velocities at exact times, whatever the tick. Running backwards undoes them."""
+
+    schedule: list[Burn] = []
+
+    fired: list[tuple[float, list[tuple[int, Floats]]]] = state([])
+    """Each time that has been served, with the ids and changes of velocity."""
+
+    def due_in(self, world: World) -> int:
+        return RARELY
+
+    def next_stop(self, world: World) -> float | None:
+        latest = self.fired[-1][0] if self.fired else None
+        if world.direction < 0:
+            return latest
+        times = [burn.at for burn in self.schedule if burn.at >= world.time - 2 * ON_GRID * world.dt]
+        return min((time for time in times if latest is None or time > latest), default=None)
+
+    def at_stop(self, world: World) -> None:
+        if world.direction < 0:
+            for entity, change in self.fired.pop()[1]:
+                if entity in world:
+                    world[entity].velocity = world[entity].velocity - change
+        elif (time := self.next_stop(world)) is not None:
+            changes = [_fire(world, burn) for burn in self.schedule if burn.at == time]
+            self.fired.append((time, [change for change in changes if change]))
+
+
+def _fire(world: World, burn: Burn) -> tuple[int, Floats] | None:
+    for name in (burn.body, burn.around):
+        if name is not None and name not in world:
+            world.warn(f"the burn at t = {world.describe_time()} was skipped: there is no body named {name!r} by then")
+            return None
+    body, columns = world[burn.body], world.columns
+    if burn.around is None:
+        primary = dominant_primary(body.row, columns.position, columns.velocity, columns.mass, world.G)
+    else:
+        primary = world[burn.around].row
+    r, v = body.position, body.velocity
+    if primary is not None:
+        r, v = r - columns.position[primary], v - columns.velocity[primary]
+    change = np.zeros(3)
+    for name, direction in (("prograde", v), ("radial", r), ("normal", np.cross(r, v))):
+        if amount := getattr(burn, name):
+            if not direction.any():
+                raise SimulationError(
+                    f"{burn.body} has no {name} direction for its burn at t = {world.describe_time()}; "
+                    "it must be moving round the body that `around` names"
+                )
+            change += amount * direction / np.linalg.norm(direction)
+    body.velocity = body.velocity + change
+    return body.id, change

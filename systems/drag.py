@@ -1,0 +1,50 @@
+"""Drag from a gas that fills the scene."""
+
+import math
+from typing import Annotated
+
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from gravwell.components.dimensions import RATE, Dimension
+from gravwell.components.fields import BodyName
+from gravwell.engine.ecs.system import Force, ForceKernel
+from gravwell.engine.ecs.world import World
+from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import kernel
+
+
+class DragSystem(Force):
+    """Slows every body: a = -(rate + quadratic |v|) v, where v is its velocity through the gas."""
+
+    uses_velocity = True
+
+    rate: Annotated[float, Field(ge=0), RATE] = 0.0
+    """Alone, it divides speeds by e in a time of 1 / rate."""
+    quadratic: Annotated[float, Field(ge=0), Dimension(length=-1)] = 0.0
+    """Alone, it divides speeds by e over a distance of 1 / quadratic."""
+    around: BodyName | None = None
+    """A body that the gas moves with, and vanishes with. By default the gas is at rest."""
+
+    def before_run(self, world: World) -> None:
+        if not (self.rate or self.quadratic):
+            world.warn("drag does nothing until it is given a `rate` or a `quadratic`")
+        elif self.around is not None and self.around not in world and not world.ticks:
+            world.warn(f"drag does nothing, since there is no body named {self.around!r}")
+
+    def numba_kernel(self, world: World) -> tuple[ForceKernel, ArrayLike]:
+        if self.around is None:
+            return add_drag, [self.rate, self.quadratic, -1]
+        if self.around not in world:
+            return add_drag, [0, 0, -1]
+        return add_drag, [self.rate, self.quadratic, world[self.around].row]
+
+
+@kernel
+def add_drag(time: float, position: Floats, v: Floats, mass: Floats, parameters: Floats, acceleration: Floats) -> None:
+    rate, quadratic, carrier = parameters[0], parameters[1], int(parameters[2])
+    wind = (v[carrier, 0], v[carrier, 1], v[carrier, 2]) if carrier >= 0 else (0.0, 0.0, 0.0)
+    for i in range(len(mass)):
+        speed = math.sqrt((v[i, 0] - wind[0]) ** 2 + (v[i, 1] - wind[1]) ** 2 + (v[i, 2] - wind[2]) ** 2)
+        for axis in range(3):
+            acceleration[i, axis] -= (rate + quadratic * speed) * (v[i, axis] - wind[axis])
