@@ -1,11 +1,9 @@
 """World: bodies, the systems that act on them, and time."""
 
-import logging
 import math
 import os
 import weakref
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path as FilePath
 from typing import Any, TypeVar, overload
@@ -18,14 +16,15 @@ from gravwell.components.dimensions import TIME
 from gravwell.components.handles import Kind
 from gravwell.engine.ecs import forces, recording, spawning, state, tick
 from gravwell.engine.ecs.body import Body
+from gravwell.engine.ecs.body_arrays import BodyArrays
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.clock import Clock
-from gravwell.engine.ecs.columns import Columns, Rows, read_only
+from gravwell.engine.ecs.columns import Columns, Rows
 from gravwell.engine.ecs.commands import Commands, ids_of
 from gravwell.engine.ecs.context import EsperContext
 from gravwell.engine.ecs.entities import Entities, Members
-from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.info import SceneInfo
+from gravwell.engine.ecs.messenger import Messenger
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.protocols import SUPPLIED
 from gravwell.engine.ecs.query import Query
@@ -40,11 +39,8 @@ from gravwell.engine.scene.units import Units, describe, quantity
 Part = TypeVar("Part")
 AnySystem = TypeVar("AnySystem", bound=System)
 
-EVENTS_KEPT = 1000
-log = logging.getLogger("gravwell")
 
-
-class World:
+class World(BodyArrays, Messenger):
     """Starts with no bodies and no systems. `units` fixes G and c; without it G is 1 and c is unknown."""
 
     def __init__(
@@ -56,6 +52,7 @@ class World:
         units: Units | Mapping[str, str] | None = None,
         seed: int = 0,
     ) -> None:
+        super().__init__()
         self.units = Units(**units) if isinstance(units, Mapping) else units
         if self.units and (G is not None or c is not None):
             raise SceneError("`units` fixes G and c; give either `units`, or G and c")
@@ -63,18 +60,12 @@ class World:
         self._c = self.units.c if self.units else None if c is None else _constant("c", c)
         self.rng = np.random.default_rng(seed)
         self.commands = Commands()
-        self.warnings: list[str] = []
-        self.notes: list[str] = []
-        self.events: deque[Contact] = deque(maxlen=EVENTS_KEPT)
-        """The latest collisions and absorptions."""
         self.info = SceneInfo()
         self.view = View()
         self.files: dict[str, bytes] = {}
         self.sources: list[FilePath] = []
         """The files that it was loaded from: the scene first."""
         self.registry = BUILT_IN
-        self.quiet = False
-        """Whether to keep warnings and notes out of the log."""
         self.clock = Clock(_constant("dt", quantity(dt, TIME, self.units)))
         self.direction = 1
         self.supplied = np.zeros(SUPPLIED)
@@ -83,10 +74,6 @@ class World:
         self._entities = Entities(self._columns)
         self.schedule = Schedule(self._columns)
         self._context = EsperContext()
-        self._warned: set[str] = set()
-        self._handlers: dict[type, list[Callable[[Any], object]]] = {}
-        self._pending: deque[object] = deque()
-        self._delivering = False
         self._running: System | None = None
         self._exposed = 0
         self._checked = -1
@@ -218,43 +205,6 @@ class World:
             return self._entities.members(component)
 
     @property
-    def positions(self) -> Floats:
-        return read_only(self.columns.position)
-
-    @positions.setter
-    def positions(self, value: ArrayLike) -> None:
-        self.columns.assign("position", slice(None), value)
-
-    @property
-    def velocities(self) -> Floats:
-        return read_only(self.columns.velocity)
-
-    @velocities.setter
-    def velocities(self, value: ArrayLike) -> None:
-        self.columns.assign("velocity", slice(None), value)
-
-    @property
-    def masses(self) -> Floats:
-        return read_only(self.columns.mass)
-
-    @masses.setter
-    def masses(self, value: ArrayLike) -> None:
-        self.columns.assign("mass", slice(None), value)
-
-    @property
-    def radii(self) -> Floats:
-        return read_only(self.columns.radius)
-
-    @property
-    def accelerations(self) -> Floats:
-        """From all forces or, after `run_system` of a force, from that one."""
-        return read_only(self._accelerations())
-
-    @property
-    def entities(self) -> Ints:
-        return read_only(self.columns.entity)
-
-    @property
     def names(self) -> list[str | None]:
         names: list[str | None] = [None] * len(self)
         for row, name in zip(*self.members(Name), strict=True):
@@ -384,34 +334,6 @@ class World:
             finally:
                 self._catch_up()
                 self._exposed -= 1
-
-    # Events and messages
-
-    def on(self, event: type[Part], handler: Callable[[Part], object]) -> Callable[[], None]:
-        """Call `handler(event)` between systems for each event of a type. Returns a function that stops it."""
-        handlers = self._handlers.setdefault(event, [])
-        handlers.append(handler)
-        return lambda: handlers.remove(handler)
-
-    def emit(self, event: object) -> None:
-        """Any object can be an event. It is delivered when the running system has finished."""
-        self._pending.append(event)
-        if isinstance(event, Contact):
-            self.events.append(event)
-
-    def warn(self, message: str, key: str | None = None) -> None:
-        """Say that the result may be wrong: once for each key, which is the message itself by default."""
-        if (key or message) not in self._warned:
-            self._warned.add(key or message)
-            self.warnings.append(message)
-            if not self.quiet:
-                log.warning("%s", message)
-
-    def note(self, message: str) -> None:
-        """Say something that is no cause for worry."""
-        self.notes.append(message)
-        if not self.quiet:
-            log.info("%s", message)
 
     # For the rest of the engine
 

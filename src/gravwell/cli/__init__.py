@@ -21,7 +21,7 @@ COMMANDS = ("play", "run", "shot", "video", "trace", "sweep", "check", "list", "
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exits with 0 for success, 1 if the run failed, 2 for bad input and 130 if interrupted."""
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    words = [*(sys.argv[1:] if arguments is None else arguments)]
     log, handler = logging.getLogger("gravwell"), MessageHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -13,13 +13,13 @@ from gravwell.engine.scene.export import export_scene
 
 def command(
     scene: SceneArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .yaml or .json file.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .yaml or .json file.")],
     overrides: SetOption = None,
     plugin: PluginOption = None,
     trust: TrustOption = False,
 ) -> None:
     """Write a save or a scene as an editable scene."""
     world = open_world(scene, overrides, plugin, trust)
-    check_output(output, world.inputs)
-    export_scene(world, output)
-    say(f"Wrote {output}")
+    check_output(out, world.inputs)
+    export_scene(world, out)
+    say(f"Wrote {out}")

@@ -6,6 +6,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -72,9 +73,9 @@ def command(
     try:
         with closing(rows), results.appending() as table, progress_bar(f"{len(cases)} runs") as show_progress:
             for done, (number, row) in enumerate(rows, len(finished) + 1):
-                flags = [word for setting in (*fixed, *as_overrides(cases[number - 1])) for word in ("--set", setting)]
+                reopen = _play_command(scene, plugin or [], [*fixed, *as_overrides(cases[number - 1])])
                 values = {key: _number_or_text(value) for key, value in cases[number - 1].items()}
-                table.write({"run": number, **values, **row, "reopen": " ".join(shlex.join(flags).splitlines())})
+                table.write({"run": number, **values, **row, "reopen": reopen})
                 show_progress(done / len(cases))
     except KeyboardInterrupt:
         say(f"Stopped. The rows so far are in {results.partial}; run the same command to resume.")
@@ -108,6 +109,12 @@ def _probes(
         if (Path(scene).parent / value.strip("\"'")[:200]).is_file():
             with suppress(SceneError):  # its runs will be rows that say so
                 yield opened({key: value})
+
+
+def _play_command(scene: str, plugins: list[Path], settings: list[str]) -> str:
+    """The whole command, since a spreadsheet would take a cell that starts with `--set` for a formula."""
+    flags = [*(("--plugin", str(file)) for file in plugins), *(("--set", setting) for setting in settings)]
+    return " ".join(shlex.join(["gravwell", "play", scene, *chain(*flags)]).splitlines())
 
 
 def _number_or_text(value: str) -> int | float | str:

@@ -107,7 +107,7 @@ def test_each_run_is_a_row_whatever_becomes_of_it(sweep, cli):
     assert invalid["status"] == "invalid"
     assert f"{Path.cwd() / 'code' / 'mishap.py'}:10" in table[3]["error"]
     assert table[9]["ejections"] == "1"
-    reopened = cli("run", "in/scene.yaml", "--trust", "--json", *shlex.split(crash["reopen"].lstrip("'")))
+    reopened = cli("run", *shlex.split(crash["reopen"].removeprefix("gravwell play")), "--trust", "--json")
     assert json.loads(reopened.out)["bodies"] == 2
     assert sorted(file.name for file in Path().iterdir()) == ["code", "in", "out.csv"]
 

@@ -1,0 +1,56 @@
+"""The part of a World that shows all its bodies as arrays."""
+
+from abc import ABC, abstractmethod
+
+from numpy.typing import ArrayLike
+
+from gravwell.engine.ecs.columns import Columns, read_only
+from gravwell.engine.numerics.arrays import Floats, Ints
+
+
+class BodyArrays(ABC):
+    """Rows are in creation order. Reads give read-only copies; assign to change."""
+
+    @property
+    @abstractmethod
+    def columns(self) -> Columns: ...
+
+    @abstractmethod
+    def _accelerations(self) -> Floats: ...
+
+    @property
+    def positions(self) -> Floats:
+        return read_only(self.columns.position)
+
+    @positions.setter
+    def positions(self, value: ArrayLike) -> None:
+        self.columns.assign("position", slice(None), value)
+
+    @property
+    def velocities(self) -> Floats:
+        return read_only(self.columns.velocity)
+
+    @velocities.setter
+    def velocities(self, value: ArrayLike) -> None:
+        self.columns.assign("velocity", slice(None), value)
+
+    @property
+    def masses(self) -> Floats:
+        return read_only(self.columns.mass)
+
+    @masses.setter
+    def masses(self, value: ArrayLike) -> None:
+        self.columns.assign("mass", slice(None), value)
+
+    @property
+    def radii(self) -> Floats:
+        return read_only(self.columns.radius)
+
+    @property
+    def accelerations(self) -> Floats:
+        """From all forces or, after `run_system` of a force, from that one."""
+        return read_only(self._accelerations())
+
+    @property
+    def entities(self) -> Ints:
+        return read_only(self.columns.entity)
