@@ -1,15 +1,31 @@
 """Built-in systems, and the components that only they use. What `__all__` lists is registered for scenes."""
 
+from gravwell.systems.absorption import AbsorptionSystem
+from gravwell.systems.boundary import BoundarySystem
+from gravwell.systems.burns import BurnsSystem
+from gravwell.systems.collision import CollisionSystem
+from gravwell.systems.drag import DragSystem
+from gravwell.systems.emitter import EmitterSystem
 from gravwell.systems.gravity import GravitySystem
 from gravwell.systems.integration import IntegrationSystem
 from gravwell.systems.lensing import LensingSystem
+from gravwell.systems.monitor import MonitorSystem
+from gravwell.systems.relativity import RelativitySystem
 from gravwell.systems.render import RenderSystem
 from gravwell.systems.trail import TrailSystem
 
 __all__ = [
+    "AbsorptionSystem",
+    "BoundarySystem",
+    "BurnsSystem",
+    "CollisionSystem",
+    "DragSystem",
+    "EmitterSystem",
     "GravitySystem",
     "IntegrationSystem",
     "LensingSystem",
+    "MonitorSystem",
+    "RelativitySystem",
     "RenderSystem",
     "TrailSystem",
 ]

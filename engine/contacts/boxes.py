@@ -1,0 +1,59 @@
+"""Moving boxes. One holds a body all along a leg, as each of its faces slides evenly from start to end.
+
+Bodies that travel together therefore have boxes that stay apart, however far they go in one leg.
+"""
+
+from gravwell.engine.contacts.leg import Leg
+from gravwell.engine.contacts.pair import plain_kernel
+from gravwell.engine.numerics.arrays import Floats
+
+LOW_START, LOW_END, HIGH_START, HIGH_END, BOX = 0, 3, 6, 9, 12  # places in a box's row, each followed by x, y, z
+
+
+@plain_kernel
+def fit_box(boxes: Floats, box: int, leg: Leg, row: int, radius: float) -> None:
+    """A radius of minus infinity gives an empty box."""
+    span = leg.times[1] - leg.times[0]
+    for axis in range(3):
+        start = leg.positions[0, row, axis]
+        chord = leg.last * (leg.positions[1, row, axis] - start)
+        leaving, arriving = span * leg.velocities[0, row, axis] - chord, span * leg.velocities[1, row, axis] - chord
+        # The curve strays from the chord no further than the peaks of its Hermite basis functions allow.
+        bulge = max(abs(leaving), abs(arriving)) * (5 / 16)
+        if len(leg.accelerations):
+            bulge += max(abs(leg.accelerations[0, row, axis]), abs(leg.accelerations[1, row, axis])) * span**2 / 32
+        rounding = 1e-11 * abs(radius) if radius > 0 else 0.0
+        rounding += 4e-15 * (abs(start) + abs(leg.velocities[0, row, axis] * leg.times[0]))
+        margin = radius + leg.last * bulge + rounding
+        boxes[box, LOW_START + axis], boxes[box, LOW_END + axis] = start - margin, start + chord - margin
+        boxes[box, HIGH_START + axis], boxes[box, HIGH_END + axis] = start + margin, start + chord + margin
+
+
+@plain_kernel
+def join_boxes(boxes: Floats, box: int, a: int, b: int) -> None:
+    for place in range(HIGH_START):
+        boxes[box, place] = min(boxes[a, place], boxes[b, place])
+    for place in range(HIGH_START, BOX):
+        boxes[box, place] = max(boxes[a, place], boxes[b, place])
+
+
+@plain_kernel
+def _stays_below(boxes: Floats, a: int, b: int, axis: int) -> bool:
+    at_start = boxes[a, HIGH_START + axis] < boxes[b, LOW_START + axis]
+    return bool(at_start & (boxes[a, HIGH_END + axis] < boxes[b, LOW_END + axis]))
+
+
+@plain_kernel
+def stay_apart(boxes: Floats, a: int, b: int) -> bool:
+    apart = False
+    for axis in range(3):
+        apart |= _stays_below(boxes, a, b, axis) | _stays_below(boxes, b, a, axis)
+    return apart
+
+
+@plain_kernel
+def girth(boxes: Floats, box: int) -> float:
+    total = 0.0
+    for place in range(HIGH_START):
+        total += boxes[box, HIGH_START + place] - boxes[box, place]
+    return total

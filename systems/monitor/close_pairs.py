@@ -1,0 +1,157 @@
+"""Finds pairs whose pull on each other changes too fast for a fixed step, however light they are."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gravwell.engine.contacts.approach import nearest_point, stays_beyond
+from gravwell.engine.contacts.leg import Leg
+from gravwell.engine.contacts.pair import Vector, dot, offset_and_rate, plain_kernel, separation
+from gravwell.engine.contacts.search import Search
+from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import kernel
+
+# A pair's turn is dt sqrt(GM / r^3): the angle that a circular orbit at its distance sweeps in one step.
+WIDEST_TURN = 0.3  # 21 steps in an orbit
+SAFE_TURN = 0.02
+SLIGHT_KICK = 0.1  # of their relative speed; a passage that changes it less may be stepped over
+PAIRS_EACH_TICK, FEWEST_WATCHED = 20_000, 4
+
+
+class Laws(NamedTuple):
+    G: float
+    softening: float
+
+
+class ClosePair(NamedTuple):
+    rows: tuple[int, int]
+    time: float
+    distance: float
+    step: float
+    """A dt that would follow them through pericentre. Zero if they fall straight together."""
+
+
+def watched_pairs(leg: Leg, mass: Floats, laws: Laws, suspect: int) -> Ints:
+    """Those that may be too close, of the pairs with one of the heaviest bodies or the suspect. The cost is linear."""
+    count = max(FEWEST_WATCHED, PAIRS_EACH_TICK // len(mass))
+    watched = np.arange(len(mass)) if count >= len(mass) else np.union1d(_heaviest(mass, count), [suspect])
+    return _near_pairs(leg, mass, laws, watched)
+
+
+def all_pairs(leg: Leg, mass: Floats, laws: Laws) -> Ints:
+    """All that may be too close. The cost is that of a search for contacts."""
+    squared = np.cbrt(2 * laws.G * mass * (leg.span / WIDEST_TURN) ** 2) ** 2 - laws.softening**2
+    touches = Search(leg, np.sqrt(squared.clip(min=0))).everywhere()
+    return np.array([(a, b) for _, a, b in touches], np.int64).reshape(-1, 2)
+
+
+def softening_suffices(leg: Leg, mass: Floats, laws: Laws) -> bool:
+    return bool(2 * laws.G * mass.max() * (leg.span / WIDEST_TURN) ** 2 <= laws.softening**3)
+
+
+def worst_pair(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reaches: list[Floats]) -> ClosePair | None:
+    """`reaches` holds each contact system's radii. Pairs that are about to touch are left to those."""
+    reach = np.zeros(len(pairs))
+    for radii in reaches:
+        reach = np.maximum(reach, radii[pairs].sum(axis=1))
+    place, s, distance, pericentre = _worst(leg, mass, laws, pairs, reach)
+    if place < 0:
+        return None
+    a, b = sorted(pairs[place].tolist())
+    closest = math.hypot(min(distance, pericentre), laws.softening)
+    return ClosePair(
+        (a, b), leg.time_at(s), distance, SAFE_TURN * math.sqrt(closest**3 / (laws.G * (mass[a] + mass[b])))
+    )
+
+
+@plain_kernel
+def roughest_row(leg: Leg, mass: Floats) -> tuple[int, float]:
+    """The body whose pull changed most in a step, weighted by mass, and the energy at stake in that change."""
+    span, roughest, most = leg.times[1] - leg.times[0], 0, 0.0
+    for i in range(len(mass)):
+        energy = 0.0
+        for axis in range(3):
+            mean_velocity = (leg.positions[1, i, axis] - leg.positions[0, i, axis]) / span
+            energy += mass[i] * (leg.velocities[0, i, axis] + leg.velocities[1, i, axis] - 2 * mean_velocity) ** 2
+        if energy > most:
+            roughest, most = i, energy
+    return roughest, most
+
+
+@plain_kernel
+def partner_of(leg: Leg, mass: Floats, softening: float, row: int) -> int:
+    """The body whose tide on this one is strongest at either end of a step, or -1."""
+    partner, strongest = -1, 0.0
+    for other in range(len(mass)):
+        start, end = _offset(leg.positions, 0, row, other), _offset(leg.positions, 1, row, other)
+        squared = min(dot(start, start), dot(end, end)) + softening**2
+        if other != row and mass[other] ** 2 > strongest * squared**3:
+            partner, strongest = other, mass[other] ** 2 / squared**3
+    return partner
+
+
+@kernel
+def _heaviest(mass: Floats, count: int) -> Ints:
+    rows, lightest = np.arange(count), np.argmin(mass[:count])
+    for row in range(count, len(mass)):
+        if mass[row] > mass[rows[lightest]]:
+            rows[lightest] = row
+            lightest = np.argmin(mass[rows])
+    return rows
+
+
+@plain_kernel
+def _offset(knots: Floats, knot: int, a: int, b: int) -> Vector:
+    return (
+        knots[knot, b, 0] - knots[knot, a, 0],
+        knots[knot, b, 1] - knots[knot, a, 1],
+        knots[knot, b, 2] - knots[knot, a, 2],
+    )
+
+
+@kernel
+def _near_pairs(leg: Leg, mass: Floats, laws: Laws, watched: Ints) -> Ints:
+    """Each watched body with the others, no heavier than itself, that come near it."""
+    found = [0][:0]
+    for a in watched:
+        limit = np.cbrt(2 * laws.G * mass[a] * ((leg.times[1] - leg.times[0]) / WIDEST_TURN) ** 2)
+        for b in range(len(mass) if limit > laws.softening else 0):
+            start, end = _offset(leg.positions, 0, a, b), _offset(leg.positions, 1, a, b)
+            chord = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+            near = min(dot(start, start), dot(end, end)) < limit**2 + dot(chord, chord) / 4
+            if near and a != b and mass[b] <= mass[a] and not stays_beyond(separation(leg, a, b), limit):
+                found.append(a)
+                found.append(b)
+    return np.array(found).reshape(-1, 2)
+
+
+@plain_kernel
+def _pericentre(r: Vector, v: Vector, mu: float) -> float:
+    h2 = (r[1] * v[2] - r[2] * v[1]) ** 2 + (r[2] * v[0] - r[0] * v[2]) ** 2 + (r[0] * v[1] - r[1] * v[0]) ** 2
+    energy = dot(v, v) / 2 - mu / math.sqrt(dot(r, r))
+    return h2 / (mu + math.sqrt(max(mu * mu + 2 * energy * h2, 0.0))) if h2 else 0.0
+
+
+@plain_kernel
+def _worst(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reach: Floats) -> tuple[int, float, float, float]:
+    """The place in `pairs` of the widest turn that matters, or -1; and its s, distance and pericentre."""
+    dt, widest, worst = abs(leg.times[1] - leg.times[0]), WIDEST_TURN, (-1, 0.0, 0.0, 0.0)
+    for place in range(len(pairs)):
+        a, b = pairs[place, 0], pairs[place, 1]
+        mu, curve = laws.G * (mass[a] + mass[b]), separation(leg, a, b)
+        distance, s = nearest_point(curve)
+        softened = math.hypot(distance, laws.softening)
+        turn = dt * math.sqrt(mu / softened**3)
+        if not turn > widest:
+            continue
+        velocity, (end, _) = _offset(leg.velocities, 0, a, b), offset_and_rate(curve, 1.0)
+        pericentre, speed = (
+            _pericentre(_offset(leg.positions, 0, a, b), velocity, mu),
+            math.sqrt(dot(velocity, velocity)),
+        )
+        true_kick, given_kick = 2 * mu / (softened * speed), mu * dt / (dot(end, end) + laws.softening**2)
+        touches = reach[place] > 0 and min(distance, pericentre) <= reach[place]
+        if max(true_kick, given_kick) > SLIGHT_KICK * speed and not touches:
+            widest, worst = turn, (place, s, distance, pericentre)
+    return worst
