@@ -1,6 +1,10 @@
 """Arrangements of bodies that trouble tree codes, and an exact reference to judge a solver by."""
 
+import numba
 import numpy as np
+
+from gravwell import World
+from gravwell.systems import GravitySystem
 
 
 def directions(rng, count):
@@ -76,24 +80,66 @@ ARRANGEMENTS = [
 ]  # fmt: skip
 
 
+def pulls(position, mass, G=1.0, **options):
+    """The accelerations that GravitySystem gives with these options."""
+    world = World(G=G)
+    world.spawn_many(mass=mass, position=position)
+    world.run_system(GravitySystem(**options))
+    return world.accelerations
+
+
+@numba.njit(cache=True, fastmath=True, error_model="numpy")
+def _sum_pairs(x, y, z, gm, softening, rows):
+    sums = np.zeros((len(rows), 5))
+    for at, i in enumerate(rows):
+        ax = ay = az = potential = sizes = 0.0
+        for j in range(len(gm)):
+            dx, dy, dz = x[j] - x[i], y[j] - y[i], z[j] - z[i]
+            r2 = dx * dx + dy * dy + dz * dz
+            inverse = 1 / np.sqrt(r2 + softening**2) if gm[j] > 0 and j != i else 0.0
+            pull = gm[j] * inverse**3
+            ax, ay, az = ax + pull * dx, ay + pull * dy, az + pull * dz
+            potential, sizes = potential - gm[j] * inverse, sizes + pull * np.sqrt(r2)
+        sums[at] = ax, ay, az, potential, sizes
+    return sums
+
+
 def exact_field(position, mass, softening=0.0, G=1.0, rows=None):
-    """Acceleration, potential and the scale that errors are relative to, by NumPy alone."""
+    """Acceleration, potential and the scale that errors are relative to, straight from their definitions."""
     rows = np.arange(len(mass)) if rows is None else rows
-    massive = np.flatnonzero(mass)
-    sources, gm = np.ascontiguousarray(position[massive].T), G * mass[massive]
-    results = []
-    for some in np.array_split(rows, 1 + len(rows) * len(massive) // 20_000):
-        offset = sources[:, None] - position[some].T[:, :, None]
-        distance2 = np.einsum("kij,kij->ij", offset, offset)
-        inverse = 1 / np.sqrt(np.where(some[:, None] == massive, np.inf, distance2 + softening**2))
-        pull = gm * inverse * inverse * inverse
-        sizes = np.einsum("ij,ij->i", pull, np.sqrt(distance2))
-        results.append((np.einsum("kij,ij->ik", offset, pull), -inverse @ gm, sizes))
-    acceleration, potential, sizes = map(np.concatenate, zip(*results, strict=True))
-    return acceleration, potential, np.maximum(np.linalg.norm(acceleration, axis=1), 0.01 * sizes)
+    sums = _sum_pairs(*np.array(position.T, float, order="C"), G * mass, float(softening), rows)
+    return sums[:, :3], sums[:, 3], np.maximum(np.linalg.norm(sums[:, :3], axis=1), 0.01 * sums[:, 4])
 
 
 def force_errors(acceleration, position, mass, softening=0.0, G=1.0, rows=None):
     exact, _, scale = exact_field(position, mass, softening, G, rows)
     found = acceleration if rows is None else acceleration[rows]
     return np.linalg.norm(found - exact, axis=1) / np.where(scale > 0, scale, 1)
+
+
+def error_99(position, mass, softening=0.0, G=1.0, rows=None, **options):
+    """The 99th percentile of GravitySystem's errors, which `accuracy` bounds."""
+    found = pulls(position, mass, G, softening=softening, **options)
+    return np.percentile(force_errors(found, position, mass, softening, G, rows), 99)
+
+
+def equal_masses(rng, count):
+    return np.full(count, 1 / count)
+
+
+def wide_masses(rng, count):
+    return 10 ** rng.uniform(-8, 0, count)
+
+
+def mostly_massless(rng, count):
+    return rng.random(count) * (np.arange(count) % 5 == 0)
+
+
+def a_few_giants(rng, count):
+    return np.where(np.arange(count) < 3, 1.0, 1e-3 / count)
+
+
+MASSES = [equal_masses, wide_masses, mostly_massless, a_few_giants]
+
+# Length, mass and G: unit scales, a galaxy in SI, and dust in SI.
+SCALES = [(1.0, 1.0, 1.0), (3e19, 2e41, 6.674e-11), (1e-6, 1e-15, 6.674e-11)]

@@ -16,9 +16,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 Lanes = Any  # a vector, in annotations
 
-FEATURES = (
-    codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-).split(",")
+FEATURES = (codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
 LANES = 16 if "+avx512f" in FEATURES else 8
 FUSE = ("contract", "nsz")
 

@@ -30,7 +30,9 @@ def claim(_typing: Any, taken: Any, index: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         array = context.make_array(taken)(context, builder, values[0])
-        address = cgutils.get_item_pointer(context, builder, taken, array, [values[1]], boundscheck=context.enable_boundscheck)
+        address = cgutils.get_item_pointer(
+            context, builder, taken, array, [values[1]], boundscheck=context.enable_boundscheck
+        )
         one = context.get_constant(taken.dtype, 1)
         return builder.icmp_unsigned("!=", builder.atomic_rmw("xchg", address, one, "monotonic"), one)
 

@@ -65,7 +65,9 @@ def tuple_reader(length: int) -> Callable[..., Any]:
             array = context.make_array(table)(context, builder, values[0])
             indices = ([values[1], values[1].type(column)] for column in range(length))
             checked = context.enable_boundscheck
-            addresses = (cgutils.get_item_pointer(context, builder, table, array, at, boundscheck=checked) for at in indices)
+            addresses = (
+                cgutils.get_item_pointer(context, builder, table, array, at, boundscheck=checked) for at in indices
+            )
             return context.make_tuple(builder, signature.return_type, [builder.load(at) for at in addresses])
 
         return types.UniTuple(table.dtype, length)(table, types.intp), emit

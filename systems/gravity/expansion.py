@@ -53,7 +53,9 @@ def with_source(expansion: Numbers, source: Numbers) -> Numbers:
     for _ in range(ORDER):
         strength.append(strength[-1] * inverse)
     inverse2 = inverse * inverse
-    moments = {k: moment * (inverse2 * 0.5 if 2 in k else inverse2) for k, moment in zip(SECOND_ORDER, source[5:], strict=True)}
+    moments = {
+        k: moment * (inverse2 * 0.5 if 2 in k else inverse2) for k, moment in zip(SECOND_ORDER, source[5:], strict=True)
+    }
 
     def term(n: Index) -> Any:
         quadrupole = (moments[k] * derivative(_sum(n, k)) for k in SECOND_ORDER if sum(n) + 2 <= ORDER)

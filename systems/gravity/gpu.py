@@ -2,8 +2,9 @@
 
 import functools
 import math
-import threading
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -30,17 +31,26 @@ DONE = -1
 
 
 class Device:
-    """A context of its own, with the two programs. One thread at a time may use it."""
+    """A context on a thread of its own, so that any thread may call, and keeps the context that it draws with."""
 
     def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="gravity-gpu")
+        self._thread.submit(self._open).result()
+
+    def direct_accelerations(self, position: Floats, mass: Floats, G: float, softening: float) -> Floats:
+        return self._thread.submit(self._sum_pairs, position, mass, G, softening).result()
+
+    def walk(self, tree: Octree, scales: Floats, precision: Precision, field: Floats, scratch: Scratch) -> None:
+        self._thread.submit(self._walk, tree, scales, precision, field).result()
+
+    def _open(self) -> None:
         self._context = headless_context(430)
-        self._lock = threading.Lock()
         defines = {"WORK_GROUP": WORK_GROUP, "STEPS": STEPS_IN_A_DISPATCH, "DONE": DONE}
         with self._context:
             self._direct = self._context.compute_shader(shader_source("gravity/direct.comp", defines))
             self._tree = self._context.compute_shader(shader_source("gravity/tree.comp", defines))
 
-    def direct_accelerations(self, position: Floats, mass: Floats, G: float, softening: float) -> Floats:
+    def _sum_pairs(self, position: Floats, mass: Floats, G: float, softening: float) -> Floats:
         acceleration = np.zeros_like(position)
         massive, total_mass = int(np.count_nonzero(mass)), mass.sum()
         if not massive:
@@ -56,7 +66,7 @@ class Device:
             acceleration[order] = _read_field(buffers[3])[:, 1:]
         return np.asarray(acceleration * (G * total_mass / unit**2))
 
-    def walk(self, tree: Octree, scales: Floats, precision: Precision, field: Floats, scratch: Scratch) -> None:
+    def _walk(self, tree: Octree, scales: Floats, precision: Precision, field: Floats) -> None:
         count, cells = len(tree.keys), tree.cell_count
         unit = _length_unit(tree.bodies[:3], precision.softening)
         groups = tree.groups[np.argsort(tree.links[START, tree.groups])]
@@ -81,7 +91,7 @@ class Device:
     @contextmanager
     def _buffers(self, arrays: Sequence[NDArray[Any]]) -> Iterator[list[moderngl.Buffer]]:
         """Make the context current, with these arrays bound in order."""
-        with self._lock, self._context, ExitStack() as cleanup:
+        with self._context, ExitStack() as cleanup:
             buffers = []
             for binding, array in enumerate(arrays):
                 buffers.append(self._context.buffer(array))
@@ -96,8 +106,12 @@ class Device:
         self._context.finish()
 
 
-@functools.cache
 def shared_device() -> Device:
+    return _device_of(os.getpid())
+
+
+@functools.cache
+def _device_of(_process: int) -> Device:
     return Device()
 
 

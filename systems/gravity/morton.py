@@ -25,11 +25,12 @@ Links = NDArray[np.int32]
 # Rows of the links table, which has a column for each cell. Parents come before their children.
 START, COUNT, FIRST_CHILD, CHILDREN, DEPTH = range(5)
 
-import os
-
-LEAF_SIZE = int(os.environ.get("LEAF", 16))
-GROUP_SIZE = int(os.environ.get("GROUP", 96))  # the largest cells this small are the groups, whose bodies share one list of sources
+LEAF_SIZE = 16
+GROUP_SIZE = 80  # the largest cells this small are the groups, whose bodies share their lists of sources
 BODIES_FOR_A_THREAD = 8_000
+
+# Each number below 2^11, with two zeros between each bit and the next.
+SPREAD_BITS = np.array([int("00".join(f"{number:b}"), 2) for number in range(1 << 11)], np.int64)
 
 
 def divide(position: Floats, scratch: Scratch) -> tuple[Ints, Links, int]:
@@ -79,20 +80,15 @@ def row_of(keys: Ints, body: int) -> int:
 
 @inline_kernel
 def _spread_bits(value: int) -> int:
-    """Put two zeros between each bit and the next."""
-    value = (value | value << 32) & 0x1F00000000FFFF
-    value = (value | value << 16) & 0x1F0000FF0000FF
-    value = (value | value << 8) & 0x100F00F00F00F00F
-    value = (value | value << 4) & 0x10C30C30C30C30C3
-    return (value | value << 2) & 0x1249249249249249
+    return int(SPREAD_BITS[value & 2047] | SPREAD_BITS[value >> 11 & 2047] << 33)
 
 
 @inner_kernel
 def _bounds(position: Floats, keys: Ints, start: int, stop: int) -> tuple[float, ...]:
     low_x = low_y = low_z = np.inf
     high_x = high_y = high_z = -np.inf
-    for body in range(start, stop):
-        row = row_of(keys, body)
+    for body in range(np.uint64(start), np.uint64(stop)):
+        row = np.uint64(row_of(keys, body))
         x, y, z = position[row, 0], position[row, 1], position[row, 2]
         low_x, low_y, low_z = min(low_x, x), min(low_y, y), min(low_z, z)
         high_x, high_y, high_z = max(high_x, x), max(high_y, y), max(high_z, z)
@@ -105,12 +101,12 @@ def _write_keys(position: Floats, keys: Ints, start: int, stop: int, bounds: tup
     side = max(high_x - low_x, high_y - low_y, high_z - low_z, 1e-290)
     steps = 1 << (63 - row_bits(keys)) // 3
     scale = (steps - 0.5) / side
-    for body in range(start, stop):
-        row = row_of(keys, body)
+    for body in range(np.uint64(start), np.uint64(stop)):
+        row = np.uint64(row_of(keys, body))
         x = _spread_bits(int((position[row, 0] - low_x) * scale))
         y = _spread_bits(int((position[row, 1] - low_y) * scale))
         z = _spread_bits(int((position[row, 2] - low_z) * scale))
-        keys[body] = (x << 2 | y << 1 | z) << row_bits(keys) | row
+        keys[body] = (x << 2 | y << 1 | z) << row_bits(keys) | np.int64(row)
 
 
 @serial_kernel

@@ -77,7 +77,9 @@ def sum_group(
     for first in range(0, count, LANES):
         _copy_bodies(tree.bodies, start + first, sink, batch.targets, first)
     for first in range(0, count, LANES):
-        _store_rows(batch.from_cells, first, psi_and_gradient(read_expansion(expansions, depth), _places(batch.targets, first)))
+        _store_rows(
+            batch.from_cells, first, psi_and_gradient(read_expansion(expansions, depth), _places(batch.targets, first))
+        )
     _add_quadrupole_list(tree.cells, sink, lists, lengths[QUADRUPOLES], count, batch)
     _start_with_own_bodies(sink, count, precision.refine, batch)
     _add_point_lists(tree, sink, lists, lengths, count, precision.refine, batch)
@@ -130,7 +132,9 @@ def _copy_bodies(bodies: Floats, first: int, sink: Sink, table: Floats32, column
 
 
 @inline_kernel
-def _pull(sums: tuple[Lanes, ...], place: tuple[Lanes, ...], sources: Floats32, source: int, softening2: Lanes, refine: bool) -> tuple[Lanes, ...]:
+def _pull(
+    sums: tuple[Lanes, ...], place: tuple[Lanes, ...], sources: Floats32, source: int, softening2: Lanes, refine: bool
+) -> tuple[Lanes, ...]:
     """Add one point mass."""
     psi, ax, ay, az, tide = sums
     dx, dy, dz = sources[X, source] - place[X], sources[Y, source] - place[Y], sources[Z, source] - place[Z]
@@ -160,7 +164,9 @@ def _start_with_own_bodies(sink: Sink, count: int, refine: bool, batch: Batch) -
 
 
 @inline_kernel
-def _add_point_lists(tree: Octree, sink: Sink, lists: Links, lengths: tuple[int, ...], count: int, refine: bool, batch: Batch) -> None:
+def _add_point_lists(
+    tree: Octree, sink: Sink, lists: Links, lengths: tuple[int, ...], count: int, refine: bool, batch: Batch
+) -> None:
     pad_list(lists, MONOPOLES, lengths[MONOPOLES])
     monopole = leaf = 0
     while monopole < lengths[MONOPOLES] or leaf < lengths[LEAVES]:
@@ -179,7 +185,9 @@ def _add_point_lists(tree: Octree, sink: Sink, lists: Links, lengths: tuple[int,
 
 
 @inner_kernel
-def add_points(sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, refine: bool, field: Floats32) -> None:
+def add_points(
+    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, refine: bool, field: Floats32
+) -> None:
     padded = splat(np.float32(softening2 + TINY))
     for first in range(0, count, LANES):
         place, sums = _places(targets, first), _no_pull()
@@ -196,12 +204,16 @@ def _add_quadrupole_list(cells: Floats, sink: Sink, lists: Links, length: int, c
         filled = min(BATCH, length - done)
         for first in range(0, filled, LANES):
             chosen = load(lists, QUADRUPOLES, done + first)
-            _store_rows(batch.sources, first, gather_monopoles(sink, cells, chosen) + gather_moments(sink, cells, chosen))
+            _store_rows(
+                batch.sources, first, gather_monopoles(sink, cells, chosen) + gather_moments(sink, cells, chosen)
+            )
         _add_quadrupoles(batch.sources, filled, batch.targets, count, sink.softening2, batch.from_cells)
 
 
 @inner_kernel
-def _add_quadrupoles(sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, field: Floats32) -> None:
+def _add_quadrupoles(
+    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, field: Floats32
+) -> None:
     """With Q the second moments and u the direction: psi = m/r (1 + (3 u.Q.u - tr Q) / 2r^2)."""
     for first in range(0, count, LANES):
         x, y, z = _places(targets, first)
@@ -217,12 +229,18 @@ def _add_quadrupoles(sources: Floats32, filled: int, targets: Floats32, count: i
             pull = depth * inverse2
             radial, sideways = pull + pull * inverse2 * (7.5 * along - 1.5 * trace), -3 * pull * inverse2
             psi += depth + depth * inverse2 * (1.5 * along - 0.5 * trace)
-            ax, ay, az = ax + radial * dx + sideways * qx, ay + radial * dy + sideways * qy, az + radial * dz + sideways * qz
+            ax, ay, az = (
+                ax + radial * dx + sideways * qx,
+                ay + radial * dy + sideways * qy,
+                az + radial * dz + sideways * qz,
+            )
         _store_rows(field, first, (psi, ax, ay, az))
 
 
 @inner_kernel
-def _exact_point_lists(tree: Octree, group: int, lists: Links, lengths: tuple[int, ...], first: int, softening: float) -> tuple[Lanes, ...]:
+def _exact_point_lists(
+    tree: Octree, group: int, lists: Links, lengths: tuple[int, ...], first: int, softening: float
+) -> tuple[Lanes, ...]:
     """The point masses again, in float64, for bodies so close to another that float32 blurs the gap."""
     place, zero = _places(tree.bodies, first), splat(0.0)
     sums = zero, zero, zero, zero
@@ -237,7 +255,13 @@ def _exact_point_lists(tree: Octree, group: int, lists: Links, lengths: tuple[in
 
 @inline_kernel
 def add_exact_points(
-    sums: tuple[Lanes, ...], place: tuple[Lanes, ...], first: int, sources: Floats, start: int, stop: int, softening: float
+    sums: tuple[Lanes, ...],
+    place: tuple[Lanes, ...],
+    first: int,
+    sources: Floats,
+    start: int,
+    stop: int,
+    softening: float,
 ) -> tuple[Lanes, ...]:
     """Add a range of point masses. The lanes are the columns of `sources` from `first`, and skip themselves."""
     psi, ax, ay, az = sums

@@ -142,8 +142,16 @@ def _measure(members: Floats, start: int, stop: int, cells: Floats, cell: int, a
         yy, yz, zz = yy + weight * y * y, yz + weight * y * z, zz + weight * z * z
         reach2 = x * x + y * y + z * z
         if are_cells:
-            xx, xy, xz = xx + weight * members[XX, member], xy + weight * members[XY, member], xz + weight * members[XZ, member]
-            yy, yz, zz = yy + weight * members[YY, member], yz + weight * members[YZ, member], zz + weight * members[ZZ, member]
+            xx, xy, xz = (
+                xx + weight * members[XX, member],
+                xy + weight * members[XY, member],
+                xz + weight * members[XZ, member],
+            )
+            yy, yz, zz = (
+                yy + weight * members[YY, member],
+                yz + weight * members[YZ, member],
+                zz + weight * members[ZZ, member],
+            )
             reach2 = (math.sqrt(reach2) + members[RADIUS, member]) ** 2
         radius2 = max(radius2, reach2 if weight > 0 else 0.0)
     corner2 = max(x0 - low_x, high_x - x0) ** 2 + max(y0 - low_y, high_y - y0) ** 2 + max(z0 - low_z, high_z - z0) ** 2

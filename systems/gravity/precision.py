@@ -3,9 +3,24 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+# Thresholds that give a 99th-percentile error of about 0.6 of the aim on 100,000 bodies, in a Plummer sphere
+# or a disk, for the least work. They are only a start: the solver measures its error and aims again.
+_FITTED = np.log(
+    [
+        # aim, source angle, sink angle, and the errors of a monopole, a quadrupole and an expansion
+        [1e-8, 0.1, 0.05, 1e-15, 1e-12, 1e-12],
+        [1e-4, 0.9, 0.48, 3e-7, 1.1e-5, 4e-6],
+        [1e-3, 0.95, 0.65, 3e-5, 5e-4, 1.3e-4],
+        [1e-2, 1.0, 0.78, 3e-3, 7e-3, 2.7e-3],
+        [1e-1, 1.0, 0.85, 5e-2, 8e-2, 3e-2],
+    ]
+)
+
 
 class Precision(NamedTuple):
-    """An `_error` is the most that one source may cause, relative to the acceleration's scale."""
+    """An error is the most that one source may cause, relative to the scale of the acceleration."""
 
     softening: float
     source_angle: float  # the largest radius / distance of a cell that is used whole
@@ -15,30 +30,22 @@ class Precision(NamedTuple):
     expansion_error: float
     rounding_error: float  # for all sources together
     refine: bool  # whether point masses need more than the processor's rough 1 / sqrt
-    KX: float = 0.6
-    KO: float = 0.6
 
-def by_accuracy(accuracy: float, softening: float) -> Precision:
-    """Fitted, with a margin, to the errors measured on the arrangements in tests/arrangements.py."""
-    step = accuracy / 1e-2
-    return Precision(
-        softening,
-        source_angle=min(1.0, step**0.04),
-        sink_angle=min(0.75, 0.75 * step**0.16),
-        monopole_error=4e-3 * step**1.55,
-        quadrupole_error=9e-3 * step,
-        expansion_error=2e-3 * step**1.15,
-        rounding_error=0.3 * accuracy,
-        refine=accuracy < 4e-3,
+
+def first_aim(accuracy: float, bodies: int) -> float:
+    """Stricter among few bodies, where each source is a larger share of the pull."""
+    return accuracy * min(1.0, math.pow(bodies / 100_000, 0.25))
+
+
+def by_accuracy(aim: float, softening: float) -> Precision:
+    aims, *columns = _FITTED.T
+    source, sink, monopole, quadrupole, expansion = (
+        math.exp(np.interp(math.log(aim), aims, column)) for column in columns
     )
+    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 4e-3)
 
 
 def by_angle(theta: float, softening: float) -> Precision:
     """A cell's size is the side of the cube that its radius would enclose."""
     angle = min(1.0, theta * math.sqrt(3) / 2)
     return Precision(softening, angle, angle / 2, math.inf, math.inf, math.inf, 1e-4, True)
-
-
-def first_aim(accuracy: float, bodies: int) -> float:
-    """Among few bodies, each source is a larger share of the pull."""
-    return accuracy * min(1.0, (bodies / 100_000) ** 0.3)

@@ -117,7 +117,9 @@ def _explain_infinity(world: World, acceleration: Floats) -> str:
     row = int((~np.isfinite(acceleration).all(axis=1)).argmax())
     together = np.flatnonzero((columns.position == columns.position[row]).all(axis=1))
     if len(together) < 2:
-        return f"the pull on {label(row)} is too large to compute {when}; give gravity a `softening`, or change the units"
+        return (
+            f"the pull on {label(row)} is too large to compute {when}; give gravity a `softening`, or change the units"
+        )
     first, second = sorted(together[np.argsort(-columns.mass[together], kind="stable")[:2]].tolist())
     more = f" (with {len(together) - 2} more)" if len(together) > 2 else ""
     return (

@@ -5,7 +5,6 @@ each group. Afterwards the guesses are checked against the result, and the group
 """
 
 import math
-import os
 
 import numpy as np
 
@@ -26,13 +25,13 @@ from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.sink import append_cells, lane_numbers, load_points, root_unit, sink_at
 from gravwell.systems.gravity.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
 
-# Rows of the table of scales, which has a column for each group. ASSUMED is the acceleration that sets its
-# tolerance. FLOOR stands in for smaller ones. LEAST is the smallest that was found, and RISK the number of
-# bodies expected to miss the accuracy.
+# Rows of the table of scales, which has a column for each group. ASSUMED is the acceleration that its errors
+# are judged against, and FLOOR stands in for smaller ones. LEAST is the smallest that was then found, and
+# RISK the number of its bodies that are expected to miss the accuracy.
 ASSUMED, FLOOR, LEAST, RISK = range(4)
 
 CANCELLED = 0.01  # where pulls cancel, errors are relative to this share of their summed sizes
-ROUGH_OPENING = float(os.environ.get("RO", 1.2))
+ROUGH_OPENING = 1.2  # the radius / distance at which the rough walk opens a cell
 MISS_RATE = 0.002  # of bodies whose acceleration is as assumed; it grows as the cube of the shortfall
 
 
@@ -45,7 +44,16 @@ def guess_scales(tree: Octree, heavy: Floats, softening: float, scratch: Scratch
 
 
 @serial_kernel
-def _guess_scales(part: int, parts: int, tree: Octree, heavy: Floats, softening: float, point_unit: float, queues: Links, scales: Floats) -> None:
+def _guess_scales(
+    part: int,
+    parts: int,
+    tree: Octree,
+    heavy: Floats,
+    softening: float,
+    point_unit: float,
+    queues: Links,
+    scales: Floats,
+) -> None:
     """Sum monopoles at each group's centre, each softened by its own size and the group's."""
     links, cells = tree.links, tree.cells
     start, stop = share(part, parts, 0, len(tree.groups))
@@ -77,7 +85,9 @@ def _guess_scales(part: int, parts: int, tree: Octree, heavy: Floats, softening:
 
 
 @inline_kernel
-def _with_heavy_bodies(light: tuple[float, ...], cells: Floats, cell: int, heavy: Floats, softening: float) -> tuple[float, float]:
+def _with_heavy_bodies(
+    light: tuple[float, ...], cells: Floats, cell: int, heavy: Floats, softening: float
+) -> tuple[float, float]:
     ax, ay, az, sizes = light
     x, y, z = point(cells, BOX, cell)
     for source in range(heavy.shape[1]):
@@ -103,7 +113,16 @@ def spread_upwards(tree: Octree, by_group: Floats, by_cell: Floats) -> None:
 
 @serial_kernel
 def deliver(
-    part: int, parts: int, tree: Octree, field: Floats, heavy: Floats, softening: float, gm: float, scales: Floats, acceleration: Floats, potential: Floats
+    part: int,
+    parts: int,
+    tree: Octree,
+    field: Floats,
+    heavy: Floats,
+    softening: float,
+    gm: float,
+    scales: Floats,
+    acceleration: Floats,
+    potential: Floats,
 ) -> None:
     """Add the heavy bodies' field, check the scales, and write the results in the world's order."""
     first_group, last_group = share(part, parts, 0, len(tree.groups))
@@ -129,7 +148,16 @@ def deliver(
 
 
 @serial_kernel
-def compare(tree: Octree, groups: Ints, field: Floats, strict: Floats, acceleration: Floats, gm: float, scales: Floats, errors: Floats) -> None:
+def compare(
+    tree: Octree,
+    groups: Ints,
+    field: Floats,
+    strict: Floats,
+    acceleration: Floats,
+    gm: float,
+    scales: Floats,
+    errors: Floats,
+) -> None:
     """The relative differences between two fields, for the bodies of some groups."""
     filled = 0
     for group in groups:

@@ -23,11 +23,11 @@ HEAVY_SHARE = 0.02  # of the total mass; heavier bodies stay out of the tree, an
 HEAVY_RATIO = 16  # to the mean mass, which they must also exceed
 ACCEPTABLE_RISK = 0.005  # the share of bodies that may be expected to miss the accuracy
 SAMPLED_GROUPS = 32
-SAMPLE_LIMIT = 0.75  # of the accuracy; the rest is a margin for the luck of the sample
+SAMPLE_LIMIT = 0.7  # of the accuracy; the rest is a margin for the luck of the sample
 SAMPLE_AIM = 0.5
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples fall in step with no lattice
 MOST_PASSES = 8
-LOG = []
+
 
 @dataclass(frozen=True)
 class TreeSolver:
@@ -68,13 +68,11 @@ class TreeSolver:
         field = self.scratch.array("field", (4, count))
         aim = first_aim(self.accuracy, count)
         wanted = np.ones(len(tree.groups), bool)
-        LOG.clear()
         for _ in range(MOST_PASSES):
             precision = by_accuracy(aim, self.softening) if self.theta is None else by_angle(self.theta, self.softening)
             self.walk(tree, self._cell_scales(tree, scales, wanted), precision, field, self.scratch)
             parts = thread_count(count, BODIES_FOR_A_THREAD)
             in_parallel(deliver, parts, tree, field, heavy, self.softening, gm, scales, *result)
-            LOG.append([float(round(wanted.mean(),3))])
             if self.theta is not None:
                 return
             if scales[RISK].sum() > ACCEPTABLE_RISK * count:
@@ -82,19 +80,22 @@ class TreeSolver:
                 scales[ASSUMED, wanted] = scales[LEAST, wanted]
                 continue
             error = self._sampled_error(tree, scales, field, aim, result[0], gm)
-            LOG[-1].append(error / self.accuracy)
             if not error > SAMPLE_LIMIT * self.accuracy:
                 return
             aim *= (SAMPLE_AIM * self.accuracy / error) ** 1.2
             wanted[:] = True
 
-    def _sampled_error(self, tree: Octree, scales: Floats, field: Floats, aim: float, acceleration: Floats, gm: float) -> float:
+    def _sampled_error(
+        self, tree: Octree, scales: Floats, field: Floats, aim: float, acceleration: Floats, gm: float
+    ) -> float:
         """The 99th percentile of the errors in a few groups, against a much stricter walk."""
         groups = len(tree.groups)
         sample = np.zeros(groups, bool)
         sample[(np.arange(max(SAMPLED_GROUPS, groups // 100)) * GOLDEN_RATIO % 1 * groups).astype(np.int64)] = True
         strict = self.scratch.array("strict field", field.shape)
-        walk_cells(tree, self._cell_scales(tree, scales, sample), by_accuracy(aim / 5, self.softening), strict, self.scratch)
+        walk_cells(
+            tree, self._cell_scales(tree, scales, sample), by_accuracy(aim / 5, self.softening), strict, self.scratch
+        )
         errors = np.empty(tree.links[COUNT, tree.groups[sample]].sum())
         compare(tree, np.flatnonzero(sample), field, strict, acceleration, gm, scales, errors)
         rank = len(errors) * 99 // 100

@@ -8,6 +8,7 @@ ancestors, so the result is the same however the threads divide the work.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.simd import LANES, bits, load, magnitude, rough_rsqrt, single, total, where
@@ -40,25 +41,17 @@ from gravwell.systems.gravity.threads import in_parallel, inline_kernel, inner_k
 
 BODIES_FOR_A_THREAD = 1_000
 TASKS_FOR_A_THREAD = 32
+LARGE = 0.6  # a source is opened before the sink if its squared radius exceeds this share of the sink's
 
 # Rows of `lists`, after those of the near field: cells to add to the expansion, and cells to open.
 FAR, OPENED = 3, 4
 # Rows of `waiting`. An entry is a family of sources: their parent, and a bit for each that is still unused.
 PARENT, UNUSED = range(2)
-# Rows of `path`, which has a column for each depth: the sink there, the child to visit next, and the end of
-# the families that it left waiting.
-SINK, NEXT_CHILD, WAITING_END = range(3)
+# Rows of `path`, which has a column for each depth: the sink there, the child to visit next, and the range
+# of families that it left waiting. The root is at depth 1, below an empty column.
+SINK, NEXT_CHILD, WAITING_START, WAITING_END = range(4)
 
 
-from llvmlite import ir as _ir
-from numba import types as _T
-from numba.core import cgutils as _cg
-from numba.extending import intrinsic
-
-
-@intrinsic
-def ticks(tc):
-    return _T.int64(), lambda c,b,s,a: b.call(_cg.get_or_insert_function(b.module,_ir.FunctionType(_ir.IntType(64),[]),"llvm.readcyclecounter"),[])
 class Walker(NamedTuple):
     """One thread's working memory."""
 
@@ -68,11 +61,10 @@ class Walker(NamedTuple):
     units: Floats
     expansions: Floats
     batch: Batch
-    stats: Ints
 
 
 def walk_cells(tree: Octree, scales: Floats, precision: Precision, field: Floats, scratch: Scratch) -> None:
-    """Fill `field`, rows of psi and acceleration, for the groups whose scale is not infinite."""
+    """Fill `field`, rows of psi and acceleration, for the groups whose acceleration scale is finite."""
     parts = thread_count(len(tree.keys), BODIES_FOR_A_THREAD)
     depths = int(tree.links[DEPTH, : tree.cell_count].max()) + 2
     parents = int(np.count_nonzero(tree.links[CHILDREN, : tree.cell_count])) + 1
@@ -80,24 +72,27 @@ def walk_cells(tree: Octree, scales: Floats, precision: Precision, field: Floats
         Walker(
             scratch.array(("lists", part), (5, tree.cell_count + LANES), np.int32),
             scratch.array(("waiting", part), (2, depths * (parents + 1)), np.int32),
-            np.zeros((3, depths), np.int64),
+            np.zeros((4, depths), np.int64),
             np.full(depths, root_unit(tree.cells)),
             np.zeros((depths, TERMS)),
             Batch.allocate(),
-            np.zeros(16, np.int64),
         )
         for part in range(parts)
     ]
     taken = np.zeros(tree.cell_count, np.uint8)
     task_size = max(GROUP_SIZE, len(tree.keys) // (TASKS_FOR_A_THREAD * parts))
     in_parallel(lambda part, _: _walk(tree, scales, precision, task_size, taken, walkers[part], field), parts)
-    global STATS
-    STATS = sum(w.stats for w in walkers)
 
 
 @serial_kernel
 def _walk(
-    tree: Octree, scales: Floats, precision: Precision, task_size: int, taken: Ints, walker: Walker, field: Floats
+    tree: Octree,
+    scales: Floats,
+    precision: Precision,
+    task_size: int,
+    taken: NDArray[np.uint8],
+    walker: Walker,
+    field: Floats,
 ) -> None:
     """Every thread visits the largest sinks. Each subtree of up to `task_size` bodies goes to the first to reach it."""
     links, path = tree.links, walker.path
@@ -125,34 +120,25 @@ def _visit(
     sink = sink_at(tree.cells, cell, precision.softening, parent_unit)
     walker.units[depth] = 1 / sink.per_unit
     x, y, z = point(tree.cells, BOX, parent)
-    change = (sink.x - x) / parent_unit, (sink.y - y) / parent_unit, (sink.z - z) / parent_unit, walker.units[depth] / parent_unit
+    change = (
+        (sink.x - x) / parent_unit,
+        (sink.y - y) / parent_unit,
+        (sink.z - z) / parent_unit,
+        walker.units[depth] / parent_unit,
+    )
     for term, value in enumerate(inherit(read_expansion(walker.expansions, depth - 1), change)):
         walker.expansions[depth, term] = value
 
-    t0 = ticks()
     lengths = _sort_sources(tree, sink, depth, scale, precision, walker)
-    t1 = ticks()
     _expand(tree.cells, sink, walker.lists, lengths[FAR], walker.expansions, depth)
-    t2 = ticks()
-    walker.stats[8] += t1-t0
-    walker.stats[9] += t2-t1
-    walker.stats[0] += 1
-    walker.stats[1] += lengths[FAR]
-    walker.stats[2] += lengths[OPENED]
     if tree.links[COUNT, cell] <= GROUP_SIZE:
-        walker.stats[3] += 1
-        walker.stats[4] += lengths[MONOPOLES] * tree.links[COUNT, cell]
-        walker.stats[5] += lengths[QUADRUPOLES] * tree.links[COUNT, cell]
-        walker.stats[6] += lengths[LEAVES] * tree.links[COUNT, cell]
         sum_group(tree, sink, walker.lists, lengths, walker.expansions, depth, scale, precision, walker.batch, field)
-        walker.stats[10] += ticks()-t2
-        walker.stats[7] += tree.links[COUNT, cell]**2
-        for e in range(lengths[LEAVES]):
-            walker.stats[7] += tree.links[COUNT, cell] * tree.links[COUNT, walker.lists[LEAVES, e]]
 
 
 @inline_kernel
-def _sort_sources(tree: Octree, sink: Sink, depth: int, scale: float, precision: Precision, walker: Walker) -> tuple[int, ...]:
+def _sort_sources(
+    tree: Octree, sink: Sink, depth: int, scale: float, precision: Precision, walker: Walker
+) -> tuple[int, ...]:
     """Decide what to do with each source that the parent left, and with the sink's siblings.
 
     Returns the lengths of the lists.
@@ -160,14 +146,13 @@ def _sort_sources(tree: Octree, sink: Sink, depth: int, scale: float, precision:
     links, lists, waiting, path = tree.links, walker.lists, walker.waiting, walker.path
     is_group = links[COUNT, sink.cell] <= GROUP_SIZE
     leaves = monopoles = quadrupoles = far = opened = done = 0
-    entry, inherited_end = path[WAITING_END, max(depth - 2, 0)], path[WAITING_END, depth - 1]
+    entry, inherited_end = path[WAITING_START, depth - 1], path[WAITING_END, depth - 1]
     if depth > 1:
         parent = path[SINK, depth - 1]
         waiting[PARENT, inherited_end] = parent
         waiting[UNUSED, inherited_end] = ~(1 << (sink.cell - links[FIRST_CHILD, parent]))
         inherited_end += 1
-    waiting_end = path[WAITING_END, depth - 1] + 1
-    entry += depth > 1
+    path[WAITING_START, depth] = waiting_end = inherited_end
 
     while entry < inherited_end or done < opened:
         if entry < inherited_end:
@@ -177,7 +162,6 @@ def _sort_sources(tree: Octree, sink: Sink, depth: int, scale: float, precision:
             parent, unused = lists[OPENED, done], 255
             done += 1
         first, last = child_range(links, parent)
-        walker.stats[11] += 1
         massive, as_far, as_monopole, as_quadrupole, larger = _judge(tree.cells, first, sink, scale, precision)
         unused &= massive & ((1 << (last - first)) - 1)
         has_children = bits(load(links, CHILDREN, first) > 0)
@@ -201,11 +185,10 @@ def _sort_sources(tree: Octree, sink: Sink, depth: int, scale: float, precision:
 
 @inline_kernel
 def _judge(cells: Floats, first: int, sink: Sink, scale: float, precision: Precision) -> tuple[int, ...]:
-    """Test siblings against a sink. Each error is the size of the first term that the approximation omits.
+    """Test siblings against a sink. Each error estimates the first term that an approximation omits.
 
     Returns their bits: has mass; may join the expansion; may act as a monopole; as a quadrupole; is larger.
     """
-    KX, KO = precision.KX, precision.KO
     half_x, half_y, half_z = point(cells, HALF_SIDE, sink.cell)
     half_x, half_y, half_z = half_x * sink.per_unit, half_y * sink.per_unit, half_z * sink.per_unit
     sink_radius2 = half_x * half_x + half_y * half_y + half_z * half_z
@@ -223,11 +206,15 @@ def _judge(cells: Floats, first: int, sink: Sink, scale: float, precision: Preci
     to_box2, to_centre2 = to_box * to_box, to_centre * to_centre
     pull, source_angle, sink_angle2 = mass * to_box2, radius * to_box, sink_radius2 * to_centre2
     monopole_error = pull * spread * to_box2
-    as_quadrupole = bits(source_angle < precision.source_angle) & bits(monopole_error * source_angle < scale * precision.quadrupole_error)
+    quadrupole_error = monopole_error * source_angle
+    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * to_centre2)
+
+    as_quadrupole = bits(source_angle < precision.source_angle)
+    as_quadrupole &= bits(quadrupole_error < scale * precision.quadrupole_error)
     as_monopole = as_quadrupole & bits(monopole_error < scale * precision.monopole_error)
-    expansion_error = pull * sink_angle2 * (sink_angle2 + KX * spread * to_centre2)
-    as_far = as_quadrupole & bits(sink_angle2 < precision.sink_angle**2) & bits(expansion_error < scale * precision.expansion_error)
-    return bits(mass > 0), as_far, as_monopole, as_quadrupole, bits(radius * radius > sink_radius2 * KO)
+    as_far = as_quadrupole & bits(sink_angle2 < precision.sink_angle * precision.sink_angle)
+    as_far &= bits(expansion_error < scale * precision.expansion_error)
+    return bits(mass > 0), as_far, as_monopole, as_quadrupole, bits(radius * radius > LARGE * sink_radius2)
 
 
 @inner_kernel
@@ -240,6 +227,7 @@ def _expand(cells: Floats, sink: Sink, lists: Links, length: int, expansions: Fl
         x, y, z, mass = gather_monopoles(sink, cells, chosen)
         mass = where(lane_numbers() < length - first, mass, 0)
         inverse = rsqrt(x * x + sink.softening2 + y * y + z * z)
-        sums = add_source(sums, (0 - x, 0 - y, 0 - z, inverse, mass) + gather_moments(sink, cells, chosen))
+        monopole = 0 - x, 0 - y, 0 - z, inverse, mass
+        sums = add_source(sums, monopole + gather_moments(sink, cells, chosen))
     for term in range(TERMS):
         expansions[depth, term] += total(sums[term])
