@@ -1,0 +1,107 @@
+"""Programs and scenes depend on every line of `fixtures/public_names.txt`. Add lines; never change or remove one."""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import typer
+
+import gravwell
+from gravwell.cli import build_app
+from gravwell.components.base import Model, parameters
+from gravwell.engine.ecs.commands import Commands
+from gravwell.engine.ecs.query import Query
+from gravwell.engine.ecs.recording import Recording, Track
+from gravwell.engine.gfx.drawing import Drawing
+from gravwell.engine.registry import BUILT_IN
+from gravwell.engine.scene.catalog import built_in_scenes
+from gravwell.engine.scene.elements import Orbit
+from gravwell.engine.scene.json_schema import scene_schema
+from gravwell.engine.snapshot import Snapshot
+from gravwell.systems import lensing
+
+PINNED = set((Path(__file__).parent / "fixtures" / "public_names.txt").read_text("utf-8").splitlines())
+
+# These classes have internal members too; the manual says which are public.
+DOCUMENTED = {
+    gravwell.World: "time ticks dt G c rng step run record positions velocities masses accelerations radii entities "
+    "names query spawn spawn_many remove energy systems system add_system remove_system run_system on emit events "
+    "warn warnings note notes view copy save active commands",
+    gravwell.Body: "position velocity mass radius name acceleration accelerate id entity row add discard orbit",
+    gravwell.System: "phase affects_motion process check_world before_run due_in next_stop at_stop publish",
+    gravwell.Force: "uses_velocity numba_kernel",
+    gravwell.FrameSystem: "components process",
+    gravwell.GravitySolver: "potentials is_exact",
+    gravwell.Integrator: "step",
+    gravwell.Generator: "generate",
+    gravwell.Frame: "snapshot draw selected size clock context use_target",
+    Commands: "spawn spawn_many remove add_component remove_component",
+    Query: "position velocity mass radius acceleration entities rows accelerate",
+    Recording: "times ids positions velocities masses",
+    Snapshot: "time ticks dt G ids positions velocities accelerations masses radii names row_of events extras having",
+    Drawing: "line segments circle arrow marker text screen_line screen_text",
+}
+WHOLLY_PUBLIC = [gravwell.Bodies, gravwell.Collision, gravwell.Absorption, gravwell.Dimension, Orbit, Track]
+
+
+def arguments(name, function):
+    for place, argument in enumerate(inspect.signature(function).parameters.values()):
+        if argument.name != "self":
+            where = f"{place}:" if argument.kind is argument.POSITIONAL_OR_KEYWORD else ""
+            yield f"{name}({where}{argument.replace(annotation=argument.empty)})"
+
+
+def python_names():
+    for module in (gravwell, gravwell.components, gravwell.systems, lensing):
+        for name in module.__all__:
+            value, name = getattr(module, name), f"{module.__name__}.{name}"
+            yield name
+            if inspect.isclass(value) and issubclass(value, Model):
+                yield from (f"{name}({field}=)" for field in parameters(value))
+            elif inspect.isfunction(value) or value is gravwell.World or hasattr(value, "_storage"):
+                yield from arguments(name, value)
+    yield from (f"Phase.{phase.name}" for phase in gravwell.Phase)
+    for kind in WHOLLY_PUBLIC:
+        yield from (f"{kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
+    for kind, members in DOCUMENTED.items():
+        known = {*dir(kind), *getattr(kind, "__annotations__", ()), *(dir(kind()) if kind is gravwell.World else ())}
+        for member in known.intersection(members.split()):
+            yield f"{kind.__name__}.{member}"
+            if inspect.isfunction(method := inspect.getattr_static(kind, member, None)):
+                yield from arguments(f"{kind.__name__}.{member}", method)
+
+
+def flags():
+    for name, command in typer.main.get_command(build_app()).commands.items():
+        yield from (f"gravwell {name} {flag}" for option in command.params for flag in option.opts)
+
+
+def scene_keys():
+    schema = scene_schema(BUILT_IN)
+
+    def walk(node, path, seen):
+        if "$ref" in node and node["$ref"] not in seen:
+            yield from walk(schema["$defs"][node["$ref"].rpartition("/")[2]], path, {*seen, node["$ref"]})
+        yield from (f"{path}: {choice}" for choice in node.get("enum", ()))
+        for key, inner in node.get("properties", {}).items():
+            yield f"{path} {key}"
+            yield from walk(inner, f"{path} {key}", seen)
+        for inner in (node.get("items"), *node.get("anyOf", ()), *node.get("oneOf", ()), *node.get("allOf", ())):
+            if isinstance(inner, dict):
+                yield from walk(inner, path, seen)
+
+    yield from walk(schema, "scene", set())
+    yield from (f"built-in {name}" for name in built_in_scenes())
+
+
+def public_names():
+    return {*python_names(), *flags(), *scene_keys()}
+
+
+def test_no_public_name_is_withdrawn():
+    assert sorted(PINNED - public_names()) == []
+
+
+def test_every_public_name_is_pinned():
+    new = sorted(public_names() - PINNED)
+    assert not new, "if these are meant to be public for good, add them to the file:\n" + "\n".join(new)
