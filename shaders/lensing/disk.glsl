@@ -2,7 +2,7 @@
 #include "lensing/geodesic.glsl"
 
 struct DiskProfile {
-    float inner_u, outer_u, log_inner, log_span, gain;
+    float inner_u, outer_u, log_inner, log_span, thin_share, late_cooling, gain;
 };
 uniform DiskProfile disk;
 uniform sampler2D palette, streaks;
@@ -25,17 +25,24 @@ float turbulence_at(float u, float azimuth, float blur) {
 // Premultiplied colour and opacity at 1/r = u. Off the disk both are 0.
 vec4 disk_light(Ray ray, float u, float turbulence) {
     float outward = clamp((-log(u) - disk.log_inner) / disk.log_span, 0.0, 1.0);
-    float inside = smoothstep(0.0, 0.52, outward), outside = 1.0 - smoothstep(0.6, 1.0, outward);
+    float inside = smoothstep(0.0, disk.thin_share, outward), outside = 1.0 - smoothstep(0.6, 1.0, outward);
     float clumps = exp(turbulence * (0.35 + 0.5 * outward));
     float depth = 5.0 * inside * (0.08 + inside * inside) * outside * outside * clumps;
     float filled = 1.0 - 1.0 / (1.0 + depth + 0.5 * depth * depth);
-    float opacity = filled * smoothstep(0.25, 0.65, outward);
+    float opacity = filled * (2.0 - filled) * smoothstep(0.7, 1.5, outward / disk.thin_share);
 
-    float log_kelvin = log(INNER_KELVIN) - log(INNER_KELVIN / OUTER_KELVIN) * outward * sqrt(outward);
+    float cooled = outward * (1.0 - disk.late_cooling * (1.0 - outward));
+    float log_kelvin = log(INNER_KELVIN) - log(INNER_KELVIN / OUTER_KELVIN) * cooled;
     log_kelvin += HEAT_CONTRAST * turbulence + log(max(redshift(ray, u), 1e-6));
     float place = (log_kelvin - log(COLDEST)) / log(HOTTEST / COLDEST);
     vec2 texel = vec2((place * (PALETTE_SIZE - 1) + 0.5) / PALETTE_SIZE, 0.5);
-    return vec4(disk.gain * filled * textureLod(palette, texel, 0.0).rgb, opacity);
+    return vec4(disk.gain * filled * exp(GLOW_CONTRAST * turbulence) * textureLod(palette, texel, 0.0).rgb, opacity);
+}
+
+// Multiplies light that has gone round the hole. At a ray's second crossing, that is on the camera's side.
+vec4 ring_gain(int order, float cos_azimuth) {
+    float round_hole = order == 0 ? 0.0 : order == 1 ? smoothstep(-0.9, 0.3, cos_azimuth * observer.sin_theta) : 1.0;
+    return vec4(vec3(1.0 + (RING_GAIN - 1.0) * round_hole), 1.0);
 }
 
 vec4 over(vec4 front, vec4 back) {

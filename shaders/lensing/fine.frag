@@ -20,7 +20,7 @@ void main() {
         vec4 light = vec4(0.0), point;
         while (ray.fate == UNFINISHED) {
             if (next_crossing(ray, disk.outer_u, disk.inner_u, point) && ray.crossed > skipped) {
-                light = over(light, disk_light(ray, point.w, 0.0));
+                light = over(light, disk_light(ray, point.w, 0.0) * ring_gain(ray.crossed - 1, point.x));
             }
         }
         sum += over(light, vec4(0.0, 0.0, 0.0, ray.fate != ESCAPED));

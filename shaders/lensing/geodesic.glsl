@@ -10,7 +10,7 @@ uniform Viewpoint observer;
 // One end of a step. In each vector, xyz is the unit vector n, and w is u = 1/r.
 struct State {
     vec4 place, velocity, acceleration;  // in Mino time
-    float psi, drag;                     // how far the hole has turned n about z, and the rate of that
+    float psi;                           // how far the hole has turned n about z
 };
 
 struct Ray {
@@ -29,7 +29,7 @@ Ray launch(vec3 look) {
     State start = State(
         vec4(sine, 0.0, cosine, observer.start_u),
         vec4(-northward * cosine, eastward, northward * sine, observer.forward_scale * look.z),
-        vec4(0.0), 0.0, 0.0);
+        vec4(0.0), 0.0);
     float l_squared = eastward * eastward + northward * northward - tilt * tilt;
     return Ray(start, start, 0.0, energy, momentum, l_squared, UNFINISHED, 0, 0);
 }
@@ -43,7 +43,8 @@ vec4 acceleration(Ray ray, vec4 place) {
     return vec4(-stiffness * place.xy, (swirl - stiffness) * place.z, radial);
 }
 
-float drag(Ray ray, float u) {
+// The rate of psi, at four values of u.
+vec4 drag(Ray ray, vec4 u) {
     float a = observer.spin;
     return a * u * (a * ray.momentum * u - 2.0 * ray.energy) / max(1.0 + u * (a * a * u - 2.0), 1e-6);
 }
@@ -58,16 +59,14 @@ void advance(inout Ray ray) {
     vec4 p3 = start + 0.5 * drift + h * h / 24.0 * (4.0 * k2 - k1), k3 = acceleration(ray, p3);
     vec4 p4 = start + 0.75 * drift + h * h / 32.0 * (3.0 * k1 + 4.0 * k2 + 2.0 * k3), k4 = acceleration(ray, p4);
     vec4 p5 = start + drift + h * h / 14.0 * (6.0 * k2 - k3 + 2.0 * k4), k5 = acceleration(ray, p5);
-    float first_drag = drag(ray, start.w), last_drag = drag(ray, p5.w);
-    float drags = 7.0 * (first_drag + last_drag) + 32.0 * (drag(ray, p2.w) + drag(ray, p4.w)) + 12.0 * drag(ray, p3.w);
+    float drags = 7.0 * drag(ray, start).w + dot(vec4(32.0, 12.0, 32.0, 7.0), drag(ray, vec4(p2.w, p3.w, p4.w, p5.w)));
     ray.taken = h;
-    ray.before = State(start, velocity, k1, ray.now.psi, first_drag);
+    ray.before = State(start, velocity, k1, ray.now.psi);
     ray.now = State(
         start + drift + h * h / 90.0 * (7.0 * k1 + 24.0 * k2 + 6.0 * k3 + 8.0 * k4),
         velocity + h / 90.0 * (7.0 * (k1 + k5) + 32.0 * (k2 + k4) + 12.0 * k3),
         k5,
-        ray.now.psi + h / 90.0 * drags,
-        last_drag);
+        ray.now.psi + h / 90.0 * drags);
     ray.steps++;
     bool captured = ray.now.place.w > observer.photon_orbit_u && ray.now.velocity.w > 0.0;
     ray.fate = ray.now.place.w <= 0.0 ? ESCAPED : captured || ray.steps >= MAX_STEPS ? CAPTURED : UNFINISHED;
@@ -92,8 +91,10 @@ vec4 point_where_zero(Ray ray, vec4 axis) {
     }
     vec4 point = first + t * (slope + t * (higher * vec4(1.0, t, t * t, t * t * t)));
 
-    float turn = ray.now.psi - ray.before.psi, cubic = h * (ray.before.drag + ray.now.drag) - 2.0 * turn;
-    float psi = ray.before.psi + t * (h * ray.before.drag + t * (turn - h * ray.before.drag - cubic + t * cubic));
+    // Psi has a pole at the horizon, which the rest of the step may come close to: integrate, not interpolate.
+    vec4 s = t * GAUSS_NODES;
+    vec4 u = first.w + s * (slope.w + s * (higher[0].w + s * (higher[1].w + s * (higher[2].w + s * higher[3].w))));
+    float psi = ray.before.psi + t * h * dot(GAUSS_WEIGHTS, drag(ray, u));
     return vec4(mat2(cos(psi), sin(psi), -sin(psi), cos(psi)) * point.xy, point.zw);
 }
 

@@ -19,7 +19,7 @@ void main() {
     vec4 u = between_corners(corner_radii, pixel), azimuths = between_corners(corner_azimuths, pixel);
     Ray ray = launch(look_direction(pixel));
     vec4 direct = image_of_disk(ray, u.x, azimuths.xy) * float(smooth_images(cell) > 0);
-    vec4 underside = image_of_disk(ray, u.y, azimuths.zw) * float(smooth_images(cell) > 1);
+    vec4 underside = image_of_disk(ray, u.y, azimuths.zw) * ring_gain(1, azimuths.z) * float(smooth_images(cell) > 1);
     vec4 fine = texelFetch(fine_sum, ivec2(pixel), 0) / fine_rays;
     light = over(over(direct, underside), needs_more_rays(cell) ? fine : vec4(0.0, 0.0, 0.0, is_shadow(cell)));
     light.rgb *= brightness;

@@ -16,17 +16,18 @@ from numpy.typing import NDArray
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.engine.numerics.blackbody import LUMINANCE, blackbody_radiance
 from gravwell.engine.numerics.noise import tiling_noise
-from gravwell.systems.lensing.bundle import (
-    inline_kernel,
-)
+from gravwell.systems.lensing.bundle import inline_kernel
 from gravwell.systems.lensing.camera import Observer
 
 INNER_KELVIN, OUTER_KELVIN = 11_000.0, 1_800.0
 
 COLDEST, HOTTEST, PALETTE_SIZE = 400.0, 100_000.0, 512  # the palette is even in log temperature
-_FILM_POWER = 0.5
-_SATURATION = 1.12
-_KEY = 0.36  # the mean light of a disk seen face on; tilted, it is smaller and may blaze more
+_FILM_POWER = 0.46
+_WHITE_KELVIN = 8000.0  # the film's white balance
+_SATURATION = 1.1
+_THIN_WITHIN = 4.8  # GM/c^2: gas any nearer would hide the photon ring
+RING_GAIN = 3.5  # how much brighter the film makes the photon ring, which is otherwise lost in the disk
+_KEY = 0.3  # the mean light of a disk seen face on; tilted, it is smaller and may blaze more
 
 STREAK_SIZE = (1024, 256)  # texels over STREAK_SPAN in ln r, and round the disk
 STREAK_SPAN = 2.0
@@ -34,7 +35,8 @@ STREAK_WAVES = ((7.0, 3.0), (20.0, 5.0), (55.0, 9.0), (150.0, 20.0))  # of each 
 STREAK_STRENGTHS = (0.55, 0.55, 0.5, 0.42)
 STREAK_RANGE = 8.0  # standard deviations between a texel of 0 and one of 255
 STILL_AGE = 20.0  # how long the streaks of a still picture have been sheared, in GM/c^3
-HEAT_CONTRAST = 0.07  # the change of ln T for one standard deviation of the streaks
+HEAT_CONTRAST = 0.09  # the change of ln T for one standard deviation of the streaks
+GLOW_CONTRAST = 0.16  # and that of ln brightness, which keeps them visible on the blazing side
 ROUGH_SHARE = 0.12  # of the disk's span in ln r: an image that changes more in a pixel needs more rays
 
 
@@ -45,6 +47,8 @@ class DiskProfile(NamedTuple):
     outer_u: f32
     log_inner: f32
     log_span: f32
+    thin_share: f32  # of that span, over which the gas thickens
+    late_cooling: f32  # at 0, T is a power of r; above that, it stays hot through the thin gas
     gain: f32
 
 
@@ -57,11 +61,14 @@ class Disk:
 
     def profile(self, observer: Observer) -> DiskProfile:
         tilt = math.sin(math.radians(observer.inclination))
-        gain = _KEY * (1 + 0.8 * tilt**2) / self._metered_brightness(observer)
-        logarithms = f32(math.log(self.inner)), f32(math.log(self.outer / self.inner))
-        return DiskProfile(f32(1 / self.inner), f32(1 / self.outer), *logarithms, f32(gain))
+        log_span = math.log(self.outer / self.inner)
+        thin_share = min(max(math.log(_THIN_WITHIN / self.inner) / log_span, 0.16), 0.6)
+        late_cooling = 1.8 * thin_share - 0.65
+        gain = _KEY * (1 + 0.8 * tilt**2) / self._metered_brightness(observer, late_cooling)
+        shape = 1 / self.inner, 1 / self.outer, math.log(self.inner), log_span, thin_share, late_cooling, gain
+        return DiskProfile._make(map(f32, shape))
 
-    def _metered_brightness(self, observer: Observer) -> float:
+    def _metered_brightness(self, observer: Observer, late_cooling: float) -> float:
         """A light meter, from a rough estimate of the redshift. It is smooth, so the picture never pumps."""
         outward = (np.arange(16)[:, None] + 0.5) / 16
         azimuth = 2 * np.pi * (np.arange(24) + 0.5) / 24
@@ -71,7 +78,7 @@ class Disk:
         speed = np.minimum(r**-0.5, 0.6) * approach
         dilation = np.sqrt(np.maximum(1 - 3 / r + 2 * a * r**-1.5, 0)) / (1 + a * r**-1.5)
         shift = dilation / (1 - speed) / max(float(observer.viewpoint().lapse), 1e-3)
-        kelvin = INNER_KELVIN * (OUTER_KELVIN / INNER_KELVIN) ** outward**1.5
+        kelvin = INNER_KELVIN * (OUTER_KELVIN / INNER_KELVIN) ** (outward * (1 - late_cooling * (1 - outward)))
         brightness = np.interp(np.log(shift * kelvin), _log_temperatures(), palette() @ LUMINANCE)
         gap = r**2 + observer.distance**2 - 2 * r * observer.distance * tilt * np.cos(azimuth)
         solid_angle = r**2 / (gap + r**2 / 4)
@@ -90,7 +97,8 @@ def palette() -> Floats32:
     """Black-body light from COLDEST to HOTTEST, (PALETTE_SIZE, 3), as the film records it."""
     radiance = blackbody_radiance(np.exp(_log_temperatures()))
     luminance = (radiance @ LUMINANCE)[:, None]
-    colour = (radiance / luminance) ** _SATURATION
+    colour = (radiance / blackbody_radiance(_WHITE_KELVIN)) ** _SATURATION
+    colour /= (colour @ LUMINANCE)[:, None]
     recorded = colour * (luminance / (blackbody_radiance(INNER_KELVIN) @ LUMINANCE)) ** _FILM_POWER
     return np.ascontiguousarray(recorded, dtype=f32)
 
@@ -123,25 +131,34 @@ def disk_light(tables: DiskTables, spin: f32, u: f32, azimuth: f32, shift: f32, 
     with_hole = azimuth if spin >= f32(0) else -azimuth
     turbulence = _turbulence(pattern, log_radius, with_hole - turned, blur)
 
-    inside, outside = smoothstep(f32(0), f32(0.52), outward), smoothstep(f32(1), f32(0.6), outward)
+    inside, outside = smoothstep(f32(0), disk.thin_share, outward), smoothstep(f32(1), f32(0.6), outward)
     clumps = np.exp(turbulence * (f32(0.35) + f32(0.5) * outward))
     depth = f32(5) * inside * (f32(0.08) + inside * inside) * outside * outside * clumps
     filled = f32(1) - f32(1) / (f32(1) + depth + f32(0.5) * depth * depth)
     # The inner gas hides little of what is behind it, so that the photon ring shows all the way round.
-    opacity = filled * smoothstep(f32(0.25), f32(0.65), outward)
+    opacity = filled * (f32(2) - filled) * smoothstep(f32(0.7), f32(1.5), outward / disk.thin_share)
 
-    log_kelvin = f32(math.log(INNER_KELVIN)) - f32(math.log(INNER_KELVIN / OUTER_KELVIN)) * outward * np.sqrt(outward)
+    cooled = outward * (f32(1) - disk.late_cooling * (f32(1) - outward))
+    log_kelvin = f32(math.log(INNER_KELVIN)) - f32(math.log(INNER_KELVIN / OUTER_KELVIN)) * cooled
     log_kelvin += f32(HEAT_CONTRAST) * turbulence + np.log(max(shift, f32(1e-6)))
     place = (log_kelvin - f32(math.log(COLDEST))) * f32((PALETTE_SIZE - 1) / math.log(HOTTEST / COLDEST))
     place = min(max(place, f32(0)), f32(PALETTE_SIZE - 1.001))
     cooler = np.uint32(place)
     hotter = cooler + np.uint32(1)
-    hot = (place - f32(cooler)) * disk.gain * filled
-    cool = disk.gain * filled - hot
+    glow = disk.gain * filled * np.exp(f32(GLOW_CONTRAST) * turbulence)
+    hot = (place - f32(cooler)) * glow
+    cool = glow - hot
     red = cool * colours[cooler, 0] + hot * colours[hotter, 0]
     green = cool * colours[cooler, 1] + hot * colours[hotter, 1]
     blue = cool * colours[cooler, 2] + hot * colours[hotter, 2]
     return red, green, blue, opacity
+
+
+@inline_kernel
+def ring_gain(order: int, towards_camera: f32) -> f32:
+    """For light that has gone round the hole. At a ray's second crossing, that is on the camera's side."""
+    round_hole = f32(0) if order == 0 else smoothstep(f32(-0.9), f32(0.3), towards_camera) if order == 1 else f32(1)
+    return f32(1) + f32(RING_GAIN - 1) * round_hole
 
 
 @inline_kernel

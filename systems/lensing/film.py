@@ -7,10 +7,7 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.systems.lensing.bundle import (
-    inline_kernel,
-    ray_kernel,
-)
+from gravwell.systems.lensing.bundle import inline_kernel, ray_kernel
 
 BLOOM_SHARE = 0.12
 _BLOOM_WIDTHS = 1 / np.array([180, 90, 45, 22, 11])  # standard deviations, over the picture's height

@@ -41,6 +41,8 @@ from gravwell.systems.lensing.camera import Viewpoint
 
 STEP = 0.65  # about the angle, in radians, that one step turns through
 MAX_STEPS = 1000
+GAUSS_NODES = (0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558)  # Gauss-Legendre, from 0 to 1
+GAUSS_WEIGHTS = (0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226)
 
 Weights = tuple[float, float, float, float]
 Polynomial = tuple[f32, f32, f32, f32, f32, f32]
@@ -56,9 +58,9 @@ def trace_bundle(
         _advance(bundle, observer, step)
         crossing, escaping, flying = _note_events(bundle, observer)
         if crossing:
-            _record_crossings(bundle, solid_from_u, solid_to_u)
+            _record_crossings(bundle, observer.spin, solid_from_u, solid_to_u)
         if escaping:
-            _record_escapes(bundle)
+            _record_escapes(bundle, observer.spin)
         if not flying:
             break
     _turn_sky(bundle)
@@ -103,8 +105,8 @@ def _launch(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
 def _advance(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
     """One step. A loop for each stage keeps the chains of dependent arithmetic short."""
     for lane in range(LANES):
-        gap, speed = observer.horizon_u - bundle[row.PLACE + U + lane], abs(bundle[row.VELOCITY + U + lane])
-        h = min(bundle[row.LONGEST + lane], step * gap / (speed + f32(1e-6)))
+        u, speed = bundle[row.PLACE + U + lane], abs(bundle[row.VELOCITY + U + lane])
+        h = min(bundle[row.LONGEST + lane], step * (observer.horizon_u - u) / (speed + f32(1e-6)))
         bundle[row.TAKEN + lane] = h if bundle[row.FATE + lane] == f32(row.UNFINISHED) else f32(0)
     _stage(bundle, observer.spin, np.int64(K1), 0.0, (0.0, 0.0, 0.0, 0.0))
     _stage(bundle, observer.spin, np.int64(K2), 1 / 4, (1 / 32, 0.0, 0.0, 0.0))
@@ -133,8 +135,14 @@ def _stage(bundle: Floats32, a: f32, result: int, node: float, weights: Weights)
         radial = u * (swirl - l_squared + u * (bundle[row.QUADRATIC + lane] - u * bundle[row.CUBIC + lane]))
         restoring = -l_squared - f32(2) * swirl * z * z
         store(bundle, result + lane, (radial, restoring * x, restoring * y, (restoring + swirl) * z))
-        dragging = a * u * (a * u * bundle[row.LAMBDA + lane] - f32(2) * bundle[row.ENERGY + lane])
-        bundle[result + PSI + lane] = dragging / max(f32(1) + u * (a * a * u - f32(2)), f32(1e-6))
+        bundle[result + PSI + lane] = _drag(bundle, lane, a, u)
+
+
+@inline_kernel
+def _drag(bundle: Floats32, lane: int, a: f32, u: f32) -> f32:
+    """The rate of psi."""
+    dragging = a * u * (a * u * bundle[row.LAMBDA + lane] - f32(2) * bundle[row.ENERGY + lane])
+    return f32(dragging / max(f32(1) + u * (a * a * u - f32(2)), f32(1e-6)))
 
 
 @inline_kernel
@@ -171,8 +179,8 @@ def _note_events(bundle: Floats32, observer: Viewpoint) -> tuple[bool, bool, boo
 
 
 @inline_kernel
-def _record_crossings(bundle: Floats32, solid_from_u: f32, solid_to_u: f32) -> None:
-    _find_zeros(bundle, Z)
+def _record_crossings(bundle: Floats32, a: f32, solid_from_u: f32, solid_to_u: f32) -> None:
+    _find_zeros(bundle, a, Z)
     for lane in range(LANES):
         u = bundle[row.FOUND + U + lane]
         # The step in which a ray escapes runs on past infinity, where a crossing does not count.
@@ -185,8 +193,8 @@ def _record_crossings(bundle: Floats32, solid_from_u: f32, solid_to_u: f32) -> N
 
 
 @inline_kernel
-def _record_escapes(bundle: Floats32) -> None:
-    _find_zeros(bundle, U)
+def _record_escapes(bundle: Floats32, a: f32) -> None:
+    _find_zeros(bundle, a, U)
     for lane in range(LANES):
         if (bundle[row.TAKEN + lane] > f32(0)) & (bundle[row.PLACE + U + lane] <= f32(0)):
             _keep_found(bundle, lane, np.int64(row.SKY))
@@ -199,7 +207,7 @@ def _keep_found(bundle: Floats32, lane: int, point: int) -> None:
 
 
 @inline_kernel
-def _find_zeros(bundle: Floats32, coordinate: int) -> None:
+def _find_zeros(bundle: Floats32, a: f32, coordinate: int) -> None:
     """The points in the last step at which one coordinate passed through zero."""
     for lane in range(LANES):
         path = _quintic(bundle, coordinate + lane, bundle[row.TAKEN + lane])
@@ -214,10 +222,11 @@ def _find_zeros(bundle: Floats32, coordinate: int) -> None:
         u, x = _evaluate(_quintic(bundle, U + lane, h), t), _evaluate(_quintic(bundle, X + lane, h), t)
         y, z = _evaluate(_quintic(bundle, Y + lane, h), t), _evaluate(_quintic(bundle, Z + lane, h), t)
         store(bundle, row.FOUND + lane, (u, x, y, z))
-        first, slope = bundle[row.LAST_PLACE + PSI + lane], h * bundle[K1 + PSI + lane]
-        change = bundle[row.PLACE + PSI + lane] - first
-        cubic = slope + h * bundle[K5 + PSI + lane] - f32(2) * change
-        bundle[row.FOUND + PSI + lane] = first + t * (slope + t * (change - slope - cubic + t * cubic))
+        # Psi has a pole at the horizon, which the rest of the step may come close to: integrate, not interpolate.
+        path, drags = _quintic(bundle, U + lane, h), f32(0)
+        for node in range(4):
+            drags += f32(GAUSS_WEIGHTS[node]) * _drag(bundle, lane, a, _evaluate(path, t * f32(GAUSS_NODES[node])))
+        bundle[row.FOUND + PSI + lane] = bundle[row.LAST_PLACE + PSI + lane] + t * h * drags
 
 
 @inline_kernel

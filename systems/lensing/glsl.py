@@ -12,12 +12,15 @@ from gravwell.systems.lensing.camera import Viewpoint
 _SHARED = {
     geodesic: "STEP MAX_STEPS",
     bundle: "UNFINISHED CAPTURED ESCAPED",
-    disk: "INNER_KELVIN OUTER_KELVIN COLDEST HOTTEST PALETTE_SIZE STREAK_SPAN STREAK_RANGE HEAT_CONTRAST ROUGH_SHARE",
+    disk: "INNER_KELVIN OUTER_KELVIN COLDEST HOTTEST PALETTE_SIZE RING_GAIN ROUGH_SHARE "
+    "STREAK_SPAN STREAK_RANGE HEAT_CONTRAST GLOW_CONTRAST",
     sky: "CHART_SIZE STAR_SIZE STAR_REACH MAX_MAGNIFICATION MILKY_WAY_PEAK",
 }
 
 DEFINES: dict[str, object] = {
     **{name: getattr(module, name) for module, names in _SHARED.items() for name in names.split()},
+    "GAUSS_NODES": f"vec4{geodesic.GAUSS_NODES}",
+    "GAUSS_WEIGHTS": f"vec4{geodesic.GAUSS_WEIGHTS}",
     "STREAK_WAVES": f"vec4{tuple(waves for waves, _ in disk.STREAK_WAVES)}",
     "STREAK_STRENGTHS": f"vec4{disk.STREAK_STRENGTHS}",
 }

@@ -35,7 +35,7 @@ from gravwell.systems.lensing.bundle import (
     ray_kernel,
 )
 from gravwell.systems.lensing.camera import Viewpoint
-from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light
+from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light, ring_gain
 from gravwell.systems.lensing.geodesic import redshift, trace_bundle
 from gravwell.systems.lensing.sky import Glow, Stars, Vector, glow_light, star_light
 
@@ -194,9 +194,10 @@ def _add_disk(
             azimuth = np.arctan2(bundle[point + Y], bundle[point + X]) + bundle[point + PSI]
             shift = redshift(u, spin, bundle[ENERGY + lane], bundle[LAMBDA + lane])
             red, green, blue, opacity = disk_light(gas, spin, u, azimuth, shift, blurs[pixel, order])
-            layers[pixel, 0] += share * red
-            layers[pixel, 1] += share * green
-            layers[pixel, 2] += share * blue
+            weight = share * ring_gain(order, np.cos(azimuth) * optics.observer.sin_theta)
+            layers[pixel, 0] += weight * red
+            layers[pixel, 1] += weight * green
+            layers[pixel, 2] += weight * blue
             share *= f32(1) - opacity
     if bundle[FATE + lane] == f32(ESCAPED):
         layers[pixel, 3] += share

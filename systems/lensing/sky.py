@@ -5,7 +5,6 @@ its ray, maps the offset back to the picture through the local Jacobian of the l
 there (after James, von Tunzelmann, Franklin and Thorne 2015). The diffuse glow is an ordinary mipmap.
 """
 
-import itertools
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +15,9 @@ from numpy.typing import NDArray
 
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.sky import milky_way, star_field
-from gravwell.systems.lensing.bundle import (
-    inline_kernel,
-)
+from gravwell.systems.lensing.bundle import inline_kernel
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -44,20 +42,23 @@ def chart_stars(count: int, seed: int) -> Stars:
     """An octahedral map of the sphere that names the nearest star. Star 0 is black, and stands for none."""
     directions, colours = star_field(count, seed)
     table = np.vstack([[0, 0, 0, 0, 0, 0], np.hstack([directions, colours])]).astype(f32)
-    chart = np.zeros(CHART_SIZE**2, np.int32)
-    nearest = np.full(CHART_SIZE**2, np.inf, f32)
-    names = np.arange(1, count + 1)
-    place = (_octahedral(directions) + 1) * (CHART_SIZE / 2)
-    column, row = np.floor(place).astype(int).T
+    chart = np.zeros((CHART_SIZE, CHART_SIZE), np.int32)
     spacing = math.sqrt(4 * math.pi / max(count, 1))
     reach = math.ceil(1.3 * min(STAR_REACH, spacing / 2) / _TEXEL_ANGLE)
-    for across, down in itertools.product(range(-reach, reach + 1), repeat=2):
-        if math.hypot(across, down) <= reach:
-            gap = (column + across + 0.5 - place[:, 0]) ** 2 + (row + down + 0.5 - place[:, 1]) ** 2
-            texel = _wrapped_texel(column + across, row + down)
-            nearer = gap < nearest[texel]
-            chart[texel[nearer]], nearest[texel[nearer]] = names[nearer], gap[nearer]
-    return chart.reshape(CHART_SIZE, CHART_SIZE), table
+    places = (_octahedral(directions) + 1) * (CHART_SIZE / 2)
+    _claim_texels(chart, np.full(chart.shape, reach**2, f32), places, reach)
+    return chart, table
+
+
+@kernel
+def _claim_texels(chart: NDArray[np.int32], least_gaps: Floats32, places: Floats, reach: int) -> None:
+    for star in range(len(places)):
+        x, y = places[star]
+        for row in range(int(y) - reach, int(y) + reach + 1):
+            for column in range(int(x) - reach, int(x) + reach + 1):
+                gap, texel = (column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2, _wrapped_texel(row, column)
+                if gap < least_gaps[texel]:
+                    chart[texel], least_gaps[texel] = star + 1, gap
 
 
 def _octahedral(directions: Floats) -> Floats:
@@ -65,13 +66,15 @@ def _octahedral(directions: Floats) -> Floats:
     return np.where(directions[:, 2:] >= 0, flat, np.copysign(1 - np.abs(flat[:, ::-1]), flat))
 
 
-def _wrapped_texel(column: Ints, row: Ints) -> Ints:
+@inline_kernel
+def _wrapped_texel(row: int, column: int) -> tuple[int, int]:
     """Each edge of an octahedral map joins its own mirror image."""
     last = CHART_SIZE - 1
-    inside_column = np.where(column < 0, -1 - column, np.minimum(column, 2 * last + 1 - column))
-    inside_row = np.where(row < 0, -1 - row, np.minimum(row, 2 * last + 1 - row))
-    mirrored_column = np.where(inside_row != row, last - inside_column, inside_column)
-    return np.where(inside_column != column, last - inside_row, inside_row) * CHART_SIZE + mirrored_column
+    if not 0 <= row <= last:
+        row, column = last - row % CHART_SIZE, last - column
+    if not 0 <= column <= last:
+        row, column = last - row, last - column % CHART_SIZE
+    return row, column
 
 
 def star_spot(height: int) -> tuple[float, float]:
