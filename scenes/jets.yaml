@@ -1,7 +1,7 @@
 name: Jets
 description: A young star in a ring of dust fires two jets. Its companion swings it about, and the jets twist.
 dt: 0.01
-duration: 30
+duration: 10
 recenter: true
 systems:
   - emitter: {id: fast, source: Star, both_ways: true, speed: 9, spread: 1.5, rate: 150, lifetime: 4, color: "#90c8ff"}
@@ -18,5 +18,5 @@ bodies:
     render: {color: "#ff7850"}
     trail: {length: 200}
   - name: dust
-    generate: {disk: {count: 500, around: Star, distance: [4, 7]}}
+    generate: {disk: {count: 500, around: [Star, Companion], distance: [4, 7]}}
     render: {color: "#c89868"}

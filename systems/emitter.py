@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 from gravwell.components import BlackHole
 from gravwell.components.dimensions import ANGLE, LENGTH, MASS, RATE, SPEED, TIME
 from gravwell.components.fields import BodyName, Color, Vector, state
+from gravwell.engine.ecs.body import Body
 from gravwell.engine.ecs.spawning import MAX_BODIES
 from gravwell.engine.ecs.system import System
 from gravwell.engine.ecs.world import World
@@ -56,9 +57,17 @@ class EmitterSystem(System):
     def check_world(self, world: World) -> None:
         if self.rate * max(world.dt, self.lifetime or 0) > MAX_BODIES:
             raise SceneError(f"this emitter would make more than {MAX_BODIES:,} bodies; lower its `rate`")
+        if self.source is not None and self.source in world and not any(self.position):
+            source, gravity = world[self.source], world.schedule.gravity
+            if gravity and not gravity.softening and world.G * source.mass and not _size(source):
+                raise SceneError(
+                    f"nothing can leave {source.label}, a point whose escape speed is infinite; "
+                    "give it a `radius`, or give the emitter a `position`"
+                )
 
     def process(self, world: World) -> None:
-        elapsed = world.dt if self.last_time is None else min(abs(world.time - self.last_time), world.dt)
+        tick_start = world.clock.time_after(1, -1)
+        elapsed = world.time - (tick_start if self.last_time is None else max(tick_start, self.last_time))
         self.last_time = world.time
         if world.direction < 0:
             return
@@ -83,7 +92,7 @@ class EmitterSystem(System):
         if self.source is not None:
             source = world[self.source]
             nozzle, drift = nozzle + source.position, source.velocity
-            size = max(source.radius, source[BlackHole].horizon if BlackHole in source else 0) + self.radius
+            size = _size(source) + self.radius
             surface = 0.0 if math.hypot(*self.position) > size else CLEARANCE * size + math.hypot(*self.position)
         # Without a head start, a particle due this instant would be at the very place of a point source.
         reach = np.maximum(surface + self.speed * ages, 1e-3 * self.speed * world.dt)
@@ -111,3 +120,7 @@ class EmitterSystem(System):
         if self.both_ways:
             headings[(self.launched + 1) % 2 :: 2] *= -1
         return headings
+
+
+def _size(body: Body) -> float:
+    return max(body.radius, body[BlackHole].horizon if BlackHole in body else 0)

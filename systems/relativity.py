@@ -124,9 +124,13 @@ def _schwarzschild(u: float, n: Triple, v: Triple) -> tuple[float, float]:
 
 @kernel
 def _radiation_reaction(u_i: float, u_j: float, n: Triple, v: Triple) -> tuple[float, float]:
-    """Damour & Deruelle (1981). It carries off energy at the rate of Peters (1964)."""
-    v2 = _dot(v, v)
-    return 0.8 * u_i * _dot(n, v) * (3 * v2 - 6 * u_i + 52 / 3 * u_j), 0.8 * u_i * (2 * u_i - 8 * u_j - v2)
+    """The relative acceleration of Damour & Deruelle (1981), shared out so that the pair keeps its momentum.
+
+    It carries off energy at the rate of Peters (1964).
+    """
+    u, v2 = u_i + u_j, _dot(v, v)
+    strength = 8 / 5 * u_i * u_j / u
+    return strength * (3 * v2 + 17 / 3 * u) * _dot(n, v), -strength * (v2 + 3 * u)
 
 
 @kernel

@@ -20,6 +20,8 @@ class Memory(Model):
     """Any edit empties it."""
     stalls: int = state(0)
     """Contacts in a row that have let almost no time pass. It outlasts the edits that they make."""
+    has_been_slow: bool = state(False)
+    """Whether the user has been told that ticks need very many substeps."""
 
 
 class Method(Protocol):

@@ -18,7 +18,7 @@ from gravwell.systems.integration.compiled_forces import ForceTable, force_table
 from gravwell.systems.integration.method import Memory
 from gravwell.systems.integration.nearness import Spheres
 from gravwell.systems.integration.substeps import (
-    LAP_START,
+    MEAN_STEP,
     NEXT_STEP,
     PACE,
     ROUGH_STEPS,
@@ -35,6 +35,7 @@ MOST_ROUGH_STEPS = 3  # a force that switches on needs one
 STALL = 1e-3  # of a substep
 MOST_STALLS = 8
 RESTING_SHARE = 1 / 16  # of a substep
+SLOW_TICK = 1e6  # substeps, which take seconds
 
 
 class Radau:
@@ -51,6 +52,10 @@ class Radau:
             stretch = Stretch(world, forces, self._knots, self._new, self._nodes, memory)
             path = stretch.run(stops)
         stretch.commit(memory)
+        step = stretch.pace[MEAN_STEP]
+        if 0 < step < world.dt / SLOW_TICK and not memory.has_been_slow:
+            memory.has_been_slow = True
+            world.note(trouble.slow(world, step))
         return path
 
     def _make_room(self, knots: int, bodies: int) -> None:
@@ -80,7 +85,7 @@ class Stretch:
             self.last = Substep(*(memory.arrays[name].copy() for name in Substep._fields))
         else:
             self.pace, self.last = np.zeros(PACE), Substep.blank(len(columns))
-            self.pace[STEP], self.pace[LAP_START] = np.inf, world.time
+            self.pace[STEP] = np.inf
         self.last.supplied[:] = world.supplied
         new.supply_rate[:] = 0
         radii = {id(system): call(world, system, system.contact_radii) for system in world.schedule.contacts}
@@ -168,8 +173,13 @@ class Stretch:
 
     def _explain(self, halt: Halt) -> SimulationError:
         position, velocity, _ = self._state(0)
-        latest = self.new if halt == Halt.ROUGH else self.last
-        return trouble.too_short(self.world, self.world.time, position, velocity, abs(latest.span[0]), latest.b)
+        world, latest = self.world, self.new if halt == Halt.ROUGH else self.last
+        # Within a trial substep, gravity spreads one body's NaN to all. A straight line ahead shows whose it is.
+        span = 2 * latest.span[0]
+        ahead = world.time + span, position + span * velocity, velocity
+        if not np.isfinite(acceleration := world.acceleration_at(*ahead)).all():
+            return trouble.not_finite(world, *ahead, acceleration)
+        return trouble.too_short(world, position, velocity, abs(latest.span[0]), latest.b)
 
     def _state(self, knot: int) -> tuple[Floats, Floats, Floats]:
         return self.knots.positions[knot], self.knots.velocities[knot], self.knots.accelerations[knot]

@@ -17,8 +17,9 @@ STEP = 0  # the length to try next
 NEXT_STEP = 1  # what that becomes if the trial is accepted
 ROUGH_STEPS = 2  # substeps in a row that were too long, but could not be shortened
 LAP_STEPS = 3  # substeps since the last check on progress
-LAP_START = 4  # the time of that check
-PACE = 5
+LAP_TIME = 4  # their summed lengths, whichever way they went
+MEAN_STEP = 5  # over the last whole lap, or 0
+PACE = 6
 
 RESOLUTION = 2.0**-48  # of the time: the shortest substep is 16 to 32 of its last digits
 MOST_GROWTH = 4
@@ -69,6 +70,7 @@ def accept(pace: Floats, last: Substep, new: Substep) -> None:
     pace[STEP] = pace[NEXT_STEP]
     pace[ROUGH_STEPS] = 0
     pace[LAP_STEPS] += 1
+    pace[LAP_TIME] += abs(new.span[0])
     last.span[0] = new.span[0]
     _copy(new.b.reshape(-1), last.b.reshape(-1))
     _copy(new.lost.reshape(-1), last.lost.reshape(-1))
@@ -86,9 +88,10 @@ def _copy(source: Floats, target: Floats) -> None:
 def _is_endless(pace: Floats, time: float, stop: float) -> bool:
     if pace[LAP_STEPS] < LAP:
         return False
-    if abs(stop - time) > abs(time - pace[LAP_START]) / LAP * MOST_STEPS_IN_TICK:
+    mean_step = pace[LAP_TIME] / pace[LAP_STEPS]
+    if abs(stop - time) > mean_step * MOST_STEPS_IN_TICK:
         return True
-    pace[LAP_STEPS], pace[LAP_START] = 0, time
+    pace[LAP_STEPS], pace[LAP_TIME], pace[MEAN_STEP] = 0, 0, mean_step
     return False
 
 

@@ -24,6 +24,7 @@ METHODS: dict[str, Callable[[], Method]] = {"verlet": Verlet, "radau": Radau, "r
 
 FEW_MASSIVE = 50
 FEW_IN_ALL = 5000
+WAY_BACK = 0.9  # of those, so that a count that hovers at the limit does not switch methods every tick
 NEEDS_EXACT_GRAVITY = (
     "radau needs direct gravity on the CPU: set `gravity: {method: direct, device: cpu}`, or use verlet"
 )
@@ -66,7 +67,8 @@ class IntegrationSystem(Integrator):
     def _choose(self, world: World) -> str:
         if self.method != "auto":
             return self.method
-        few = len(world) <= FEW_IN_ALL and np.count_nonzero(world.columns.mass) <= FEW_MASSIVE
+        share = WAY_BACK if self.in_use == "verlet" else 1
+        few = len(world) <= share * FEW_IN_ALL and np.count_nonzero(world.columns.mass) <= share * FEW_MASSIVE
         return "radau" if few and _gravity_is_exact(world) else "verlet"
 
     def _switch_to(self, world: World, method: str) -> None:

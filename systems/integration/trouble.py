@@ -8,7 +8,8 @@ from gravwell.engine.errors import SimulationError
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.units import describe
 
-PAIR_IS_TO_BLAME = 1000  # when it passes or falls together within this many substeps
+PAIR_REMEDY = "give them a `radius` so that they collide, or give gravity a `softening`"
+PAIR_IS_TO_BLAME = 1e6  # when it passes or falls together within this many substeps
 
 
 def limiting_pair(world: World, position: Floats, velocity: Floats, step: float) -> tuple[int, int] | None:
@@ -29,15 +30,22 @@ def limiting_pair(world: World, position: Floats, velocity: Floats, step: float)
     return pair
 
 
-def too_short(world: World, time: float, position: Floats, velocity: Floats, step: float, b: Floats) -> SimulationError:
+def slow(world: World, step: float) -> str:
+    cost = f"steps of {describe(step, TIME, world.units)}, so a tick takes about {world.dt / step:,.0f} of them"
+    if pair := limiting_pair(world, world.columns.position, world.columns.velocity, step):
+        return f"{_label(world, pair[0])} and {_label(world, pair[1])} need {cost}; to go faster, {PAIR_REMEDY}"
+    return f"the forces need {cost}"
+
+
+def too_short(world: World, position: Floats, velocity: Floats, step: float, b: Floats) -> SimulationError:
     """`b` is the latest polynomial of the accelerations, as (7, 3N)."""
-    when, steps = describe(time, TIME, world.units), describe(step, TIME, world.units)
+    when, steps = world.describe_time(), describe(step, TIME, world.units)
     if pair := limiting_pair(world, position, velocity, step):
         first, second = (_label(world, row) for row in pair)
         apart = describe(float(np.linalg.norm(position[pair[0]] - position[pair[1]])), LENGTH, world.units)
         return SimulationError(
             f"{first} and {second} are {apart} apart at t = {when} and need steps of {steps}, too short to finish "
-            "the tick; give them a `radius` so that they collide, give gravity a `softening`, or use a far smaller dt"
+            f"the tick; {PAIR_REMEDY}"
         )
     row = int(np.abs(b[-1]).argmax()) // 3
     return SimulationError(

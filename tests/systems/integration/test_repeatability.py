@@ -1,0 +1,54 @@
+"""One scene, one result: however the ticks are grouped, and across a save."""
+
+import pytest
+from reference_orbits import METHODS, bits, default_world
+
+import gravwell
+
+BODIES = """
+G: 1
+c: 30
+dt: 0.05
+seed: 3
+bodies:
+  - {name: Star, mass: 1, radius: 0.05}
+  - {name: Planet, mass: 1e-3, radius: 0.02, orbit: {around: Star, a: 1, e: 0.4, i: 10}}
+  - {name: Craft, mass: 0, orbit: {around: Star, a: 2}}
+  - {name: Stray, mass: 1e-6, position: [2.5, 0], velocity: [2, 0.5]}
+  - {name: Meteor, mass: 1e-6, radius: 0.01, position: [0, 0, 1.5]}
+"""
+SYSTEMS = {
+    "defaults": "",
+    "forces": "relativity: {radiation: true}, drag: {rate: 0.01, quadratic: 0.01, around: Star}",
+    "burns": "burns: {schedule: [{body: Craft, at: 0.33, prograde: 0.1}, {body: Craft, at: 2, normal: 0.1}]}",
+    "edits": "boundary: {size: 3}, emitter: {source: Planet, rate: 7, lifetime: 1, mass: 1e-12}",
+}
+
+
+@pytest.mark.parametrize("systems", SYSTEMS)
+@pytest.mark.parametrize("method", METHODS)
+def test_batches_and_saves_do_not_change_a_bit(method, systems, tmp_path):
+    scene, save = tmp_path / "scene.yaml", tmp_path / "save.gwell"
+    scene.write_text(f"{BODIES}systems: [integration: {{method: {method}}}, {SYSTEMS[systems]}]")
+    at_once, in_pieces = gravwell.load(scene), gravwell.load(scene)
+    at_once.step(50)
+    for ticks in (1, 1, 5, 13, 20):
+        in_pieces.step(ticks)
+        if ticks > 5:
+            in_pieces.save(save)
+            in_pieces = gravwell.load(save)
+    in_pieces.record(until=2.5, every=0.07)
+    assert bits(in_pieces) == bits(at_once)
+    assert in_pieces.supplied.tobytes() == at_once.supplied.tobytes()
+
+
+def test_an_eccentric_planet_ends_the_same_at_any_playback_speed():
+    ends = set()
+    for ticks_in_frame in (1, 50, 2000):
+        world = default_world()
+        world.spawn(mass=1)
+        world.spawn(mass=1e-6, position=(1, 0), velocity=(0, 0.4))
+        for _ in range(2000 // ticks_in_frame):
+            world.step(ticks_in_frame)
+        ends.add(bits(world))
+    assert len(ends) == 1
