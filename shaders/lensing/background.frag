@@ -1,11 +1,12 @@
 #version 330
 // What the rays that escape show: the sky, and in front of it the one body that is ray traced.
 #include "lensing/grid.glsl"
+#include "lensing/rim.glsl"
 #include "lensing/sky.glsl"
 
 uniform sampler2D corner_sky, traced_body;
 uniform mat3 hole_to_world, hole_to_view;
-uniform float sky_gain;
+uniform float sky_gain, brightness;
 uniform vec4 lens_hole, lens_traced;
 out vec4 light;
 
@@ -27,12 +28,13 @@ void main() {
     vec3 direction = corners.xyz * inversesqrt(dot(corners.xyz, corners.xyz) + 1e-12);
     vec3 look = view_direction(gl_FragCoord.xy), sky = hole_to_world * direction;
     // Beside the shadow, one pixel sees the whole sky.
-    float whole_sky = corners.w < 0.999 ? 4.0 : 0.0;
+    float whole_sky = corners.w < 0.0 ? 4.0 : 0.0;
     vec3 across = dFdx(sky) + whole_sky, down = dFdy(sky) + whole_sky;
     float flat_area = look.z * look.z * look.z / (focal_length * focal_length);
     light = vec4(sky_gain * (star_light(sky, across, down, flat_area) + glow_light(sky, across, down)), 0.0);
 #if TRACES_BODY
-    vec4 body = traced_light(look, hole_to_view * direction) * step(0.999, corners.w);
+    vec4 body = traced_light(look, hole_to_view * direction) * step(0.0, corners.w);
     light = body + (1.0 - body.a) * light;
 #endif
+    light.rgb += brightness * rim_light(max(corners.w, 0.0));
 }

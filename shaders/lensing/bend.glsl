@@ -43,8 +43,9 @@ vec3 lensed(vec3 position) {
     bool bent = (lens_image == LENS_PRIMARY || lens_image == LENS_SECONDARY) && beyond_lens(position) > 0.0;
     if (!bent) return position;
 
-    vec3 forward = lens_hole.xyz / hole_range, aside = position - dot(position, forward) * forward;
-    aside = normalize(aside + vec3(1e-7 * range, 0.0, 0.0)) * (lens_image == LENS_SECONDARY ? -1.0 : 1.0);
+    // Cross products keep `aside` at right angles even where it is mere rounding, as at the hole itself.
+    vec3 forward = lens_hole.xyz / hole_range, aside = cross(cross(forward, position) + 1e-9 * range, forward);
+    aside = normalize(aside) * (lens_image == LENS_SECONDARY ? -1.0 : 1.0);
     vec2 source = vec2(dot(position, forward), dot(position, aside)) / hole_range;
     float mass = lens_hole.w / hole_range, unbent = atan(source.y, source.x), core = 3.3 * mass;
 

@@ -13,7 +13,7 @@ void main() {
         vec4 u = texelFetch(corner_radii, corner, 0);
         least = min(least, u);
         most = max(most, u);
-        escaped += texelFetch(corner_sky, corner, 0).w;
+        escaped += step(0.0, texelFetch(corner_sky, corner, 0).w);
     }
     vec4 on_disk = step(disk.outer_u, most) * step(least, vec4(disk.inner_u));
     vec2 steep = on_disk.xy * step(ROUGH_SHARE * disk.log_span * (most.xy + least.xy), 2.0 * (most.xy - least.xy));

@@ -3,6 +3,7 @@
 // too thin to interpolate. Those are too thin to show streaks as well, so the sum stays good while at rest.
 #include "lensing/grid.glsl"
 #include "lensing/disk.glsl"
+#include "lensing/rim.glsl"
 
 uniform sampler2D cells;
 uniform int ray_count, first_ray;
@@ -16,13 +17,14 @@ void main() {
     sum = vec4(0.0);
     for (int index = 0; index < ray_count; index++) {
         vec2 within = vec2((index + lattice_shift) / ray_count, fract(0.5 + (first_ray + index) * GOLDEN));
-        Ray ray = launch(look_direction(floor(gl_FragCoord.xy) + within));
+        vec3 look = look_direction(floor(gl_FragCoord.xy) + within);
+        Ray ray = launch(look);
         vec4 light = vec4(0.0), point;
         while (ray.fate == UNFINISHED) {
             if (next_crossing(ray, disk.outer_u, disk.inner_u, point) && ray.crossed > skipped) {
                 light = over(light, disk_light(ray, point.w, 0.0) * ring_gain(ray.crossed - 1, point.x));
             }
         }
-        sum += over(light, vec4(0.0, 0.0, 0.0, ray.fate != ESCAPED));
+        sum += over(light, ray.fate == ESCAPED ? vec4(rim_light(deflection(ray, look)), 0.0) : vec4(0.0, 0.0, 0.0, 1.0));
     }
 }

@@ -15,7 +15,7 @@ struct State {
 
 struct Ray {
     State before, now;  // the ends of the last step
-    float taken;        // its length
+    float taken, time;  // its length, and that of all steps
     float energy, momentum, l_squared;
     int fate, steps, crossed;
 };
@@ -31,7 +31,7 @@ Ray launch(vec3 look) {
         vec4(-northward * cosine, eastward, northward * sine, observer.forward_scale * look.z),
         vec4(0.0), 0.0);
     float l_squared = eastward * eastward + northward * northward - tilt * tilt;
-    return Ray(start, start, 0.0, energy, momentum, l_squared, UNFINISHED, 0, 0);
+    return Ray(start, start, 0.0, 0.0, energy, momentum, l_squared, UNFINISHED, 0, 0);
 }
 
 vec4 acceleration(Ray ray, vec4 place) {
@@ -61,6 +61,7 @@ void advance(inout Ray ray) {
     vec4 p5 = start + drift + h * h / 14.0 * (6.0 * k2 - k3 + 2.0 * k4), k5 = acceleration(ray, p5);
     float drags = 7.0 * drag(ray, start).w + dot(vec4(32.0, 12.0, 32.0, 7.0), drag(ray, vec4(p2.w, p3.w, p4.w, p5.w)));
     ray.taken = h;
+    ray.time += h;
     ray.before = State(start, velocity, k1, ray.now.psi);
     ray.now = State(
         start + drift + h * h / 90.0 * (7.0 * k1 + 24.0 * k2 + 6.0 * k3 + 8.0 * k4),
@@ -120,6 +121,12 @@ bool next_crossing(inout Ray ray, float from_u, float to_u, out vec4 point) {
 // For a ray that has escaped: the direction of the star that it shows.
 vec3 sky_direction(Ray ray) {
     return normalize(point_where_zero(ray, vec4(0.0, 0.0, 0.0, 1.0)).xyz);
+}
+
+// For a ray that has escaped: roughly the angle through which it was bent. It can exceed a full turn.
+float deflection(Ray ray, vec3 look) {
+    float swept = (ray.time - ray.now.place.w / ray.now.velocity.w) * length(ray.now.velocity.xyz);
+    return max(swept - acos(clamp(-look.z, -1.0, 1.0)), 0.0);
 }
 
 // Frequency at the camera over frequency in gas on a circular orbit that turns with the hole.

@@ -79,7 +79,7 @@ class Disk:
         dilation = np.sqrt(np.maximum(1 - 3 / r + 2 * a * r**-1.5, 0)) / (1 + a * r**-1.5)
         shift = dilation / (1 - speed) / max(float(observer.viewpoint().lapse), 1e-3)
         kelvin = INNER_KELVIN * (OUTER_KELVIN / INNER_KELVIN) ** (outward * (1 - late_cooling * (1 - outward)))
-        brightness = np.interp(np.log(shift * kelvin), _log_temperatures(), palette() @ LUMINANCE)
+        brightness = np.interp(shift * kelvin, _temperatures(), palette() @ LUMINANCE)
         gap = r**2 + observer.distance**2 - 2 * r * observer.distance * tilt * np.cos(azimuth)
         solid_angle = r**2 / (gap + r**2 / 4)
         return float(np.average(brightness, weights=solid_angle))
@@ -88,14 +88,14 @@ class Disk:
 NO_DISK = Disk(0.5, 0.9)  # inside every horizon, where no ray goes
 
 
-def _log_temperatures() -> Floats:
-    return np.linspace(math.log(COLDEST), math.log(HOTTEST), PALETTE_SIZE)
+def _temperatures() -> Floats:
+    return np.geomspace(COLDEST, HOTTEST, PALETTE_SIZE)
 
 
 @functools.cache
 def palette() -> Floats32:
     """Black-body light from COLDEST to HOTTEST, (PALETTE_SIZE, 3), as the film records it."""
-    radiance = blackbody_radiance(np.exp(_log_temperatures()))
+    radiance = blackbody_radiance(_temperatures())
     luminance = (radiance @ LUMINANCE)[:, None]
     colour = (radiance / blackbody_radiance(_WHITE_KELVIN)) ** _SATURATION
     colour /= (colour @ LUMINANCE)[:, None]

@@ -73,6 +73,7 @@ class KerrLens:
             traced_body=unbent_body and unbent_body.texture,
             hole_to_world=hole_to_world,
             hole_to_view=frame.camera.axes @ hole_to_world,
+            brightness=self.disk_brightness,
             star_spot=spot,
             star_gain=gain,
             sky_gain=float(frame.visuals.sky and frame.visuals.theme == "dark"),

@@ -10,6 +10,7 @@ import moderngl
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.graphics import Graphics, Target
 from gravwell.systems.lensing.detail import Pacer, Quality
+from gravwell.systems.lensing.disk import NO_DISK
 from gravwell.systems.lensing.glsl import DEFINES, disk_textures, struct_uniforms
 from gravwell.systems.lensing.placement import Placement
 
@@ -86,6 +87,7 @@ class RayCache:
             **{name: target.texture for name, target in zip(_CORNERS, corners, strict=True)},
             "cells": cells.texture,
             "fine_sum": self._mask.texture,
+            "rim": float(placement.disk == NO_DISK),
             "cell_size": self.cell_size,
             "view_to_look": placement.view_to_look,
             **struct_uniforms("observer", placement.observer.viewpoint()),

@@ -14,6 +14,7 @@ from numpy import float32 as f32
 from numpy.typing import NDArray
 
 from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.maps import read_map
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
 from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.sky import milky_way, star_field
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_STARS = 100_000
-MAX_PANORAMA_SIDE = 16_384
+_LARGEST_PANORAMA = (16_384, 8192)
 STAR_REACH = 0.02  # radians: the chart names a star at least this far from it, unless another is nearer
 STAR_SIZE = 0.02  # in pixels, before the lens magnifies it
 MAX_MAGNIFICATION = 10.0
@@ -105,16 +106,10 @@ def load_glow(panorama: Path | None) -> Glow:
 
 
 def _read_panorama(path: Path) -> "Image":
-    from PIL import Image
-
     try:
-        with Image.open(path) as image:
-            if max(image.size) > MAX_PANORAMA_SIDE:
-                raise ValueError(f"it is {image.width}x{image.height}; the limit is {MAX_PANORAMA_SIDE} a side")
-            return image.convert("RGB")
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise SceneError(f"{path}: cannot use this as the sky: {reason}") from None
+        return read_map(str(path), path.read_bytes(), _LARGEST_PANORAMA)
+    except OSError as error:
+        raise SceneError(f"{path}: cannot read the sky: {error.strerror}") from None
 
 
 @inline_kernel
