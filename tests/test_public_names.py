@@ -26,7 +26,7 @@ PINNED = set((Path(__file__).parent / "fixtures" / "public_names.txt").read_text
 DOCUMENTED = {
     gravwell.World: "time ticks dt G c rng step run record positions velocities masses accelerations radii entities "
     "names query spawn spawn_many remove energy systems system add_system remove_system run_system on emit events "
-    "warn warnings note notes view copy save active commands",
+    "warn warnings note notes view copy save export active commands",
     gravwell.Body: "position velocity mass radius name acceleration accelerate id entity row add discard orbit",
     gravwell.System: "phase affects_motion process check_world before_run due_in next_stop at_stop publish",
     gravwell.Force: "uses_velocity numba_kernel",

@@ -9,6 +9,7 @@ from gravwell.engine.errors import SimulationError
 from gravwell.engine.numerics.arrays import Floats
 
 ON_GRID = 1e-9  # of a tick
+MOST_TICKS = 10**15  # a double cannot tell many more apart
 
 
 @dataclass

@@ -1,4 +1,12 @@
+import re
+
 from gravwell.components.base import Model
+from gravwell.components.dimensions import TIME
+from gravwell.engine.errors import SceneError
+from gravwell.engine.scene.dates import parse_epoch
+from gravwell.engine.scene.units import Units, quantity
+
+_DATE = re.compile(r"\s*(JD|J2000|\d{4}-\d)", re.IGNORECASE)
 
 
 class SceneInfo(Model):
@@ -12,3 +20,11 @@ class SceneInfo(Model):
     """The Julian date of time 0."""
     groups: dict[str, tuple[int, int]] = {}
     """The first and last id of each named group of bodies."""
+
+    def time_of(self, moment: float | str, units: Units | None) -> float:
+        """A number, a quantity such as `1 year`, or a date."""
+        if not (isinstance(moment, str) and _DATE.match(moment)):
+            return quantity(moment, TIME, units)
+        if self.epoch is None or units is None:
+            raise SceneError(f"{moment} is a date, which needs a scene with `epoch` and `units`; give a time instead")
+        return (parse_epoch(moment) - self.epoch) * units.convert("1 day", TIME)

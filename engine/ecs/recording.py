@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gravwell.engine.ecs.body import Body
+from gravwell.engine.ecs.clock import MOST_TICKS
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.numerics.arrays import Floats, Ints
@@ -36,6 +37,8 @@ def sample_times(start: float, end: float, every: float) -> Iterator[float]:
     """`start`, and each multiple of `every` from there that does not pass `end`."""
     if not (every > 0 and math.isfinite(every)):
         raise SceneError(f"the time between samples must be positive, not {every:g}")
+    if abs(end - start) / every > MOST_TICKS:
+        raise SceneError(f"{every:g} between samples makes more than {MOST_TICKS:.0e} of them")
     step = math.copysign(every, end - start)
     count = math.floor((end - start) / step + 1e-9)
     times = (start + index * step for index in range(count + 1))

@@ -18,7 +18,7 @@ from gravwell.engine.ecs import forces, recording, spawning, state, tick
 from gravwell.engine.ecs.body import Body
 from gravwell.engine.ecs.body_arrays import BodyArrays
 from gravwell.engine.ecs.calls import call
-from gravwell.engine.ecs.clock import Clock
+from gravwell.engine.ecs.clock import MOST_TICKS, Clock
 from gravwell.engine.ecs.columns import Columns, Rows
 from gravwell.engine.ecs.commands import Commands, ids_of
 from gravwell.engine.ecs.context import EsperContext
@@ -33,6 +33,7 @@ from gravwell.engine.ecs.system import Force, System
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.gfx.view import View
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.output import check_output
 from gravwell.engine.registry import BUILT_IN
 from gravwell.engine.scene.units import Units, describe, quantity
 
@@ -297,11 +298,12 @@ class World(BodyArrays, Messenger):
     def end_time(self, until: float | str | None = None) -> float:
         """Where `run` would stop."""
         if until is None:
-            return self.clock.snap(self.time + (self.info.duration or 1000 * self.dt))
-        end = quantity(until, TIME, self.units)
-        if not math.isfinite(end):
-            raise SceneError(f"the time to stop at must be finite, not {end}")
-        return end
+            end = self.time + (self.info.duration or 1000 * self.dt)
+        else:
+            end = self.info.time_of(until, self.units)
+        if not abs(end - self.clock.origin) / self.dt <= MOST_TICKS:
+            raise SceneError(f"t = {end:g} cannot be reached in {MOST_TICKS:.0e} ticks of dt = {self.dt:g}")
+        return self.clock.snap(end) if until is None else end
 
     def record(self, until: float | str | None = None, every: float | str | None = None) -> recording.Recording:
         """As `run`, keeping every body's state now and at each multiple of `every` (by default `dt`)."""
@@ -318,6 +320,13 @@ class World(BodyArrays, Messenger):
         from gravwell.engine.saves.writer import write_save
 
         write_save(self, FilePath(path))
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write it as an editable `.yaml` or `.json` scene."""
+        from gravwell.engine.scene.export import export_scene
+
+        check_output(FilePath(path), self.inputs)
+        export_scene(self, FilePath(path))
 
     @property
     def inputs(self) -> list[FilePath]:

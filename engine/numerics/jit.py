@@ -28,9 +28,12 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return lambda function: kernel(function, **options)
     # numba's cache misses edits to imported kernels, so their source goes into the cached file's name.
     function.__qualname__ += f"_{_imports_checksum(function.__module__):x}"
-    # It also ignores the bounds-check switch.
-    cache = not numba.config.BOUNDSCHECK
-    return numba.njit(function, **{"cache": cache, "nogil": True, "error_model": "numpy"} | options)
+    function.__qualname__ += "_checked" if numba.config.BOUNDSCHECK else ""  # it misses this switch too
+    options = {"nogil": True, "error_model": "numpy"} | options
+    try:
+        return numba.njit(function, **{"cache": True} | options)
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        return numba.njit(function, **options)
 
 
 @functools.cache

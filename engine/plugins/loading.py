@@ -100,7 +100,7 @@ def _execute(file: Path, name: str) -> ModuleType:
         if earlier:
             sys.modules[name] = earlier
         if isinstance(error, SyntaxError):
-            raise SceneError(f"{error.filename or file}:{error.lineno}:{error.offset or 1}: {error.msg}") from None
+            raise SceneError(f"{error.filename or file}:{error.lineno or 1}:{error.offset or 1}: {error.msg}") from None
         raise SceneError(blame(error, file, "this plugin failed to import")) from error
     finally:
         sys.path.remove(str(file.parent))

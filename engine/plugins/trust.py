@@ -12,7 +12,7 @@ Trust = bool | Callable[[Sequence[Path]], bool]
 """Yes, no, or a function that asks the user about some files."""
 
 BUILT_IN_SCENES = (Path(__file__).parents[2] / "scenes").resolve()
-_HEADER = "# Plugin files that gravwell may run without asking, one on each line. Delete a line to be asked again.\n"
+_HEADER = "# Plugin files that gravwell may run without asking, one on each line. Delete a line to be asked again."
 
 
 class UntrustedError(SceneError):
@@ -32,16 +32,20 @@ def trusted_list() -> Path:
 def remember(files: Sequence[Path]) -> None:
     path = trusted_list()
     path.parent.mkdir(parents=True, exist_ok=True)
-    earlier = path.read_text("utf-8-sig").rstrip("\n") + "\n" if path.exists() else _HEADER
-    path.write_text(earlier + "".join(f"{file}\n" for file in files if str(file).isprintable()), "utf-8")
+    lines = [*_listed(), *(str(file) for file in files if str(file).isprintable())]
+    path.write_text("\n".join(lines) + "\n", "utf-8", "surrogateescape")
+
+
+def _listed() -> list[str]:
+    path = trusted_list()
+    return path.read_text("utf-8-sig", "surrogateescape").splitlines() if path.exists() else [_HEADER]
 
 
 def require_consent(files: Sequence[Path], trust: Trust, place: str) -> None:
     """Raise UntrustedError unless each of these resolved paths is built in, remembered, or agreed to now."""
     if trust is True:
         return
-    path = trusted_list()
-    remembered = {line.strip() for line in path.read_text("utf-8-sig").splitlines()} if path.exists() else set()
+    remembered = {line.strip() for line in _listed()}
     unknown = [file for file in files if not file.is_relative_to(BUILT_IN_SCENES) and str(file) not in remembered]
     if unknown and not (callable(trust) and trust(unknown)):
         raise UntrustedError(place, unknown)

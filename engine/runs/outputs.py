@@ -37,7 +37,7 @@ class Outputs:
     def files(self) -> list[Path]:
         return [file for file in (self.out, self.save, self.record, self.events) if file]
 
-    def check(self, world: World) -> None:
+    def check(self, world: World, end: float) -> None:
         """Raise SceneError for whatever would go wrong only after the run."""
         for first, second in itertools.combinations(self.files, 2):
             if first.resolve() == second.resolve():
@@ -47,8 +47,10 @@ class Outputs:
             check_output(partial_name(file), world.inputs)
         if self.save:
             check_save(world, self.save)
-        if not self.every > 0:
-            raise SceneError(f"--every: the time between rows must be positive, not {self.every:g}")
+        try:
+            sample_times(world.time, end, self.every)
+        except SceneError as error:
+            raise SceneError(f"--every: {error}") from None
         for name in self.only:
             require_name(world, name, "--only", groups=True)
         if self.around is not None:

@@ -184,3 +184,15 @@ def test_a_name_cannot_drive_the_terminal(cli):
     assert outcome.status != 0
     assert r"[red]x\x1b[2J" in outcome.err
     assert "100%s" in outcome.err
+
+
+def test_a_scene_with_an_epoch_runs_to_a_date(cli):
+    Path("dated.yaml").write_text("units: {length: km, time: h, mass: kg}\nepoch: 2024-02-28\ndt: 1\nbodies: []")
+    assert json.loads(cli("run", "dated.yaml", "--until", "2024-03-01 12:00", "--json").out)["time"] == 60
+    assert "needs a scene with `epoch`" in cli("run", "figure_eight", "--until", "2024-03-01").err
+
+
+@pytest.mark.parametrize("flags", [["--until", "1e308"], ["--record", "a.csv", "--every", "1e-320"]])
+def test_more_ticks_or_rows_than_can_be_counted_are_refused(cli, flags):
+    outcome = cli("run", "figure_eight", *flags)
+    assert (outcome.status, "1e+15" in outcome.err, list(Path().iterdir())) == (2, True, [])

@@ -1,6 +1,8 @@
 """The command line: a file for each command."""
 
+import atexit
 import difflib
+import gc
 import importlib
 import importlib.metadata
 import logging
@@ -22,6 +24,9 @@ COMMANDS = ("play", "run", "shot", "video", "trace", "sweep", "check", "list", "
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exits with 0 for success, 1 if the run failed, 2 for bad input and 130 if interrupted."""
     words = [*(sys.argv[1:] if arguments is None else arguments)]
+    if arguments is None:  # the process is ours: spare it from searching all that numba has loaded for garbage
+        gc.freeze()
+        atexit.register(gc.freeze)
     log, handler = logging.getLogger("gravwell"), MessageHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
@@ -48,7 +53,9 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(help="A gravity sandbox. With no command it plays: gravwell [SCENE].")(lambda: None)
+    app.callback(help="A gravity sandbox. With no command it plays: gravwell [SCENE]. See also --version.")(
+        lambda: None
+    )
     for name in names:
         app.command(name)(importlib.import_module(f"gravwell.cli.{name}").command)
     return app

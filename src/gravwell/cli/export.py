@@ -7,8 +7,6 @@ import typer
 
 from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world
 from gravwell.cli.terminal import say
-from gravwell.engine.output import check_output
-from gravwell.engine.scene.export import export_scene
 
 
 def command(
@@ -19,7 +17,5 @@ def command(
     trust: TrustOption = False,
 ) -> None:
     """Write a save or a scene as an editable scene."""
-    world = open_world(scene, overrides, plugin, trust)
-    check_output(out, world.inputs)
-    export_scene(world, out)
+    open_world(scene, overrides, plugin, trust).export(out)
     say(f"Wrote {out}")

@@ -50,9 +50,16 @@ def _show_models(models: Mapping[str, type[Model]]) -> None:
     for name, model in sorted(models.items()):
         origin = "" if is_built_in(model) else f" (plugin {model.__module__})"
         _show_row(f"  {name}", inspect.cleandoc(model.__doc__ or "").partition("\n\n")[0] + origin)
-        for parameter, field in parameters(model).items():
-            if not (issubclass(model, System) and parameter in System.model_fields):
-                _show_row(f"      {field.alias or parameter}: {_default(field)}", _explain(field))
+        _show_parameters(model, " " * 6)
+
+
+def _show_parameters(model: type[Model], indent: str) -> None:
+    for parameter, field in parameters(model).items():
+        if not (issubclass(model, System) and parameter in System.model_fields):
+            _show_row(f"{indent}{field.alias or parameter}: {_default(field)}", _explain(field))
+            for inner in (field.annotation, *get_args(field.annotation)):
+                if isinstance(inner, type) and issubclass(inner, Model) and inner is not model:
+                    _show_parameters(inner, indent + " " * 4)
 
 
 def _default(field: FieldInfo) -> str:

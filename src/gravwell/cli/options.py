@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -53,9 +54,20 @@ def _ask(files: Sequence[Path]) -> bool:
 
 
 def parse_time(text: str, world: World, flag: str) -> float:
-    """A number in the scene's units, or a quantity such as `1 year`."""
+    """A number in the scene's units, a quantity such as `1 year`, or a date."""
+    with _blaming(flag):
+        return world.end_time(text)
+
+
+def parse_interval(text: str, world: World, flag: str) -> float:
+    with _blaming(flag):
+        return quantity(text, TIME, world.units)
+
+
+@contextmanager
+def _blaming(flag: str) -> Iterator[None]:
     try:
-        return world.end_time(quantity(text, TIME, world.units))
+        yield
     except SceneError as error:
         raise SceneError(f"{flag}: {error}") from None
 

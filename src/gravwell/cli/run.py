@@ -7,9 +7,18 @@ from typing import Annotated
 
 import typer
 
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_time
+from gravwell.cli.options import (
+    PluginOption,
+    SceneArgument,
+    SetOption,
+    TrustOption,
+    open_world,
+    parse_interval,
+    parse_time,
+)
 from gravwell.cli.summary import show_summary
 from gravwell.cli.terminal import deferred_interrupt, progress_bar, say
+from gravwell.engine.ecs.clock import MOST_TICKS
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.runs.outputs import Outputs, run_writing
@@ -17,8 +26,10 @@ from gravwell.engine.runs.outputs import Outputs, run_writing
 
 def command(
     scene: SceneArgument,
-    until: Annotated[str | None, typer.Option(metavar="TIME", help="Stop at this absolute time, exactly.")] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", min=0, max=10**15, help="Run this many more ticks.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="Stop at this time or date, exactly.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=MOST_TICKS, help="Run this many more ticks.")
+    ] = None,
     backwards: Annotated[bool, typer.Option("--backwards", help="Run into the past.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the final bodies as a table.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .gwell save at the end.")] = None,
@@ -56,13 +67,13 @@ def command(
         save=save,
         checkpoint_seconds=math.inf if checkpoint is None else checkpoint,
         record=record,
-        every=world.dt if every is None else parse_time(every, world, "--every"),
+        every=world.dt if every is None else parse_interval(every, world, "--every"),
         only=only or (),
         elements=elements or around is not None,
         around=around,
         events=events,
     )
-    outputs.check(world)
+    outputs.check(world, end)
     start, started = world.time, perf_counter()
     try:
         with deferred_interrupt() as interrupted, progress_bar(world.info.name or scene) as show_progress:
