@@ -4,7 +4,7 @@ name: Moth I
 description: Three equal stars weave the outline of a moth, over and over.
 dt: 0.01
 duration: 14.8943051743 # one period
-camera: {distance: 3.2, elevation: 80}
+camera: {distance: 3.7, elevation: 80}
 visuals: {grid: false, min_size: 5}
 bodies:
   - name: A

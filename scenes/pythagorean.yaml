@@ -4,7 +4,7 @@ name: Pythagorean problem
 description: Masses 3, 4 and 5 fall from the corners of a right triangle. After a chaotic minute, the lightest is thrown out.
 dt: 0.02
 duration: 70 # the escape is at 60
-camera: {distance: 12, elevation: 80, target: [0, 0.5]}
+camera: {distance: 14, elevation: 80, target: [0, 0.5]}
 visuals: {grid: false, min_size: 5}
 bodies:
   - name: Three

@@ -4,7 +4,7 @@ name: Unequal masses
 description: A periodic dance of three stars, one of them half as heavy as the others.
 dt: 0.01
 duration: 13.9153339459 # one period
-camera: {distance: 4, elevation: 80}
+camera: {distance: 5.2, elevation: 80}
 visuals: {grid: false, min_size: 5}
 bodies:
   - name: A
