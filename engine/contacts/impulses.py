@@ -89,7 +89,7 @@ def rebound(
     """Bounce pairs, given as places in `rows`, all at once, and move overlapping ones apart.
 
     The impulses are 1 + restitution times those that would just stop every approach (Poisson's hypothesis).
-    Returns each pair's loss of kinetic energy over its reduced mass, and how far each body's path is shifted.
+    Returns each pair's impulse over its reduced mass, and how far each body's path is shifted.
     """
     normals, overlaps, closings = np.empty((len(pairs), 3)), np.empty(len(pairs)), np.empty(len(pairs))
     for pair in range(len(pairs)):
@@ -98,9 +98,7 @@ def rebound(
         )
         normals[pair, 0], normals[pair, 1], normals[pair, 2] = normal
     moves, _ = _part(len(rows), pairs, normals, shares, overlaps)
-    kicks, losses = _part(len(rows), pairs, normals, shares, closings)
-    for pair in range(len(pairs)):
-        losses[pair] *= (1 - restitution**2) * closings[pair] / 2
+    kicks, pushes = _part(len(rows), pairs, normals, shares, closings)
     span, shifts = leg.times[1] - leg.times[0], np.zeros(len(rows))
     for place, row in enumerate(rows):
         for axis in range(3):
@@ -109,4 +107,6 @@ def rebound(
                 leg.velocities[knot, row, axis] += kick
                 leg.positions[knot, row, axis] += moves[place, axis] + kick * span * (knot - s)
             shifts[place] += abs(moves[place, axis]) + abs(kick * span * (1 - s))
-    return losses, shifts
+    for pair in range(len(pairs)):
+        pushes[pair] *= 1 + restitution
+    return pushes, shifts

@@ -16,6 +16,7 @@ from gravwell.engine.numerics.arrays import Floats
 Pair = tuple[int, int]
 
 _SIMULTANEOUS = 1e-9  # of a leg
+_GRAZE = 1e-6  # of the summed radii: a smaller overlap is only rounding
 _CHATTER = 1e-7  # of a leg, times the square of the pair's bounces on it, which keeps those to a few hundred
 # A body that sweeps up thousands cannot look round after each. Past its first few contacts, it looks again
 # once its path has shifted by this share of its radius.
@@ -47,8 +48,10 @@ class Meeting(NamedTuple):
     place: Vector
     speed: float
     energy_lost: float
-    merged: bool
-    resting: bool
+    merged: bool = False
+    resting: bool = False
+    kick: float = 0.0
+    """The change in relative speed, for a bounce between bodies that neither rest nor overlap."""
 
 
 @dataclass
@@ -75,6 +78,8 @@ def next_pause(pause: float, interval: float, chatter: float) -> float:
 class Pileup:
     def __init__(self, search: Search, mass: Floats, rules: Rules) -> None:
         leg = search.leg
+        self.setting_out = leg.positions[0]
+        """Where the bodies began. Contacts rewrite both ends of `leg`."""
         self.leg = search.leg = leg._replace(
             positions=leg.positions.copy(), velocities=leg.velocities.copy(), accelerations=leg.accelerations.copy()
         )
@@ -167,7 +172,7 @@ class Pileup:
         place, _, _, speed, _, _ = encounter(self.leg, radius, kept, lost, s)
         # A hole without mass is not moved by the massless bodies that it takes in.
         share = self._share(kept, lost) if mass[lost] or radius[lost] else 0.0
-        self.meetings.append(Meeting(s, (kept, lost), place, speed, mass[kept] * share * speed**2 / 2, True, False))
+        self.meetings.append(Meeting(s, (kept, lost), place, speed, mass[kept] * share * speed**2 / 2, merged=True))
         grown = self._rules.merged_radius(radius.item(kept), mass.item(kept), radius.item(lost), mass.item(lost))
         shift = blend(self.leg, kept, lost, share) + abs(grown - radius.item(kept))
         mass[kept] += mass[lost]
@@ -181,13 +186,14 @@ class Pileup:
         encounters = [encounter(self.leg, self.radius, a, b, s) for a, b in pairs]
         shares = [self._share(a, b) for a, b in pairs]
         links = np.array([(places[a], places[b]) for a, b in pairs])
-        losses, shifts = rebound(
-            self.leg, self.radius, np.array(list(places)), links, np.array(shares), self._rules.restitution, s
-        )
-        for (a, b), (place, _, _, speed, _, resting), share, loss in zip(
-            pairs, encounters, shares, losses, strict=True
-        ):
-            self.meetings.append(Meeting(s, (a, b), place, speed, self.mass[a] * share * loss, False, resting))
+        restitution = self._rules.restitution
+        kicks, shifts = rebound(self.leg, self.radius, np.array(list(places)), links, np.array(shares), restitution, s)
+        for (a, b), found, share, kick in zip(pairs, encounters, shares, kicks.tolist(), strict=True):
+            place, _, overlap, speed, closing, resting = found
+            lost = self.mass.item(a) * share * kick * (1 - restitution) * closing / 2
+            reach = self.radius.item(a) + self.radius.item(b)
+            clean = not resting and overlap < _GRAZE * reach
+            self.meetings.append(Meeting(s, (a, b), place, speed, lost, resting=resting, kick=kick if clean else 0.0))
             latest, pause, number = self._bounces.get(key := (min(a, b), max(a, b)), _Bounces())
             self._bounces[key] = _Bounces(s, next_pause(pause, s - latest, _CHATTER * number**2), number + 1)
         return dict(zip(places, shifts.tolist(), strict=True))

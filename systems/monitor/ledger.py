@@ -7,6 +7,7 @@ import numpy as np
 
 from gravwell.components.base import Model
 from gravwell.components.fields import state
+from gravwell.engine.contacts.attraction import ContactAccount
 from gravwell.engine.ecs.events import Edited
 from gravwell.engine.ecs.protocols import SUPPLIED
 from gravwell.engine.ecs.world import World
@@ -25,13 +26,14 @@ from gravwell.systems.monitor.totals import (
     totals_of,
 )
 
+FEW_BODIES = 300  # up to this, measuring takes well under a millisecond
+
 
 class Reading(NamedTuple):
     totals: Floats
     """Its energy includes the potential."""
     potential: float
-    drift: Floats
-    """The totals, less what they ought to be."""
+    energy_drift: float
     sizes: Floats
     errors: list[float]
     """Of energy, momentum, angular momentum and centre of mass."""
@@ -44,47 +46,56 @@ class Ledger(Model):
     """The greatest so far, so that bodies which come to rest still have a scale."""
     energy_drift: float = state(0.0)
     """At the latest sample."""
+    doubt: float = state(0.0)
+    """As in `ContactAccount`, summed since the latest sample."""
 
     def open(self, world: World) -> Reading:
         """Take the present state as exact."""
         totals, potential = _measure(world)
-        self.expected = totals - world.supplied
+        self.expected, self.energy_drift = totals - world.supplied, 0.0
+        self.sizes[0] = max(self.sizes.item(0), ENERGY_SHARE * (totals.item(ENERGY) - 2 * potential))
         return self._compare(world, totals, potential)
 
     def read(self, world: World) -> Reading:
         """It changes nothing."""
         return self._compare(world, *_measure(world))
 
-    def keep(self, reading: Reading) -> None:
-        self.sizes, self.energy_drift = reading.sizes, float(reading.drift[ENERGY])
+    def keep(self, world: World, reading: Reading) -> None:
+        if self.doubt or math.isnan(self.expected[ENERGY]):
+            self.expected[ENERGY] = reading.totals[ENERGY] - reading.energy_drift - world.supplied[ENERGY]
+        self.sizes, self.energy_drift, self.doubt = reading.sizes, reading.energy_drift, 0.0
 
-    def book(self, world: World, edit: Edited, potential_change: float | None = None) -> None:
-        change = totals_of(edit.after, world.time) - totals_of(edit.before, world.time)
-        if edit.laws_changed:  # the old potential can no longer be worked out, so go on from the latest sample
-            energy = _measure(world)[0][ENERGY]
-            change[ENERGY] = energy - self.energy_drift - world.supplied[ENERGY] - self.expected[ENERGY]
-        else:
-            change[ENERGY] += _potential_change(world, edit) if potential_change is None else potential_change
-        if math.isfinite(change[ENERGY]):
-            self.expected += change
-            raise_sizes(self.sizes, edit.before.position[None], edit.before.velocity[None], edit.before.mass)
-        else:  # two points were at one place
-            self.keep(self.open(world))
+    def book(self, world: World, edit: Edited, contacts: ContactAccount | None = None) -> None:
+        before, after = edit.before, edit.after
+        change = totals_of(after, world.time) - totals_of(before, world.time)
+        if contacts and contacts.energy_change is not None:
+            change[ENERGY] = contacts.energy_change
+        elif contacts and len(after.mass) > FEW_BODIES:
+            change[ENERGY] += contacts.potential_change
+        elif not edit.laws_changed:
+            change[ENERGY] += _potential_change(world, edit)
+        self.expected += change
+        self.doubt += contacts.doubt if contacts else 0.0
+        raise_sizes(self.sizes, before.position[None], before.velocity[None], before.mass, not contacts)
+        # With new laws, or two points at one place, the old potential is unknown: go on from the latest sample.
+        if edit.laws_changed or not math.isfinite(self.expected[ENERGY]):
+            self.expected[ENERGY] = _measure(world)[0][ENERGY] - self.energy_drift - world.supplied[ENERGY]
 
     def _compare(self, world: World, totals: Floats, potential: float) -> Reading:
         columns, expected, sizes = world.columns, self.expected + world.supplied, self.sizes.copy()
-        drift = totals - expected
-        raise_sizes(sizes, columns.position[None], columns.velocity[None], columns.mass)
-        if not world.schedule.other_forces:  # the speed of one close passage would hide all later errors
-            sizes[0] = self.sizes[0]
-        if math.isfinite(expected[ENERGY]):
-            sizes[0] = max(sizes[0], abs(expected[ENERGY]))
+        drift = (totals - expected).tolist()
+        if math.isnan(drift[ENERGY]):
+            drift[ENERGY] = self.energy_drift
+        drift[ENERGY] -= min(max(drift[ENERGY] - self.energy_drift, -self.doubt), self.doubt)
+        raise_sizes(sizes, columns.position[None], columns.velocity[None], columns.mass, False)
+        sizes[0] = max(sizes.item(0), abs(expected.item(ENERGY)))
         energy, momentum, angular_momentum, moment = sizes.tolist()
-        energy = max(energy, ENERGY_SHARE * (float(totals[ENERGY]) - 2 * potential))
+        # This is not kept, since the speed of one close passage would hide all later errors.
+        energy = max(energy, ENERGY_SHARE * (totals.item(ENERGY) - 2 * potential))
         scales = energy, momentum, angular_momentum, moment + momentum * abs(world.time)
         lengths = abs(drift[ENERGY]), *(math.hypot(*drift[part]) for part in (MOMENTUM, ANGULAR_MOMENTUM, MOMENT))
-        errors = [float(length) / scale if scale else 0.0 for length, scale in zip(lengths, scales, strict=True)]
-        return Reading(totals, potential, drift, sizes, errors)
+        errors = [length / scale if scale else 0.0 for length, scale in zip(lengths, scales, strict=True)]
+        return Reading(totals, potential, drift[ENERGY], sizes, errors)
 
 
 def _measure(world: World) -> tuple[Floats, float]:

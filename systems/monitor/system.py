@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from gravwell.components.fields import state
+from gravwell.engine.contacts.attraction import ContactAccount
 from gravwell.engine.contacts.leg import Leg, leg_of
-from gravwell.engine.contacts.outcome import PotentialChange
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.events import Edited
 from gravwell.engine.ecs.path import Path
@@ -16,10 +16,9 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.health import Health, Triple
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.systems.monitor import advice, close_pairs
-from gravwell.systems.monitor.ledger import Ledger, Reading
+from gravwell.systems.monitor.ledger import FEW_BODIES, Ledger, Reading
 from gravwell.systems.monitor.totals import ANGULAR_MOMENTUM, ENERGY, MOMENT, MOMENTUM, raise_sizes
 
-FEW_BODIES = 300  # up to this, measuring takes well under a millisecond
 # Ticks between samples, which keep the monitor to a few per cent of a run.
 EVERY_IF_FEW, EVERY_IF_MANY, EVERY_IF_ADAPTIVE = 10, 50, 1024
 
@@ -41,7 +40,7 @@ class MonitorSystem(System):
     suspects: str = state("")
     """The bodies of the roughest step since the latest sample."""
     roughness: float = state(0.0)
-    contact_change: float | None = state(None)
+    _contacts: ContactAccount | None = None
 
     def report(self, world: World) -> Health:
         """The state of the run, measured now. It changes nothing."""
@@ -75,24 +74,24 @@ class MonitorSystem(System):
         elif world.ticks % self._interval(world) == 0:
             self._keep(world, self.ledger, self.ledger.read(world))
 
-    @on(PotentialChange)
-    def expect_contacts(self, world: World, change: PotentialChange) -> None:
-        if len(world) > FEW_BODIES:
-            self.contact_change = change.estimate
+    @on(ContactAccount)
+    def expect_contacts(self, world: World, account: ContactAccount) -> None:
+        self._contacts = account
 
     @on(Edited)
     def book(self, world: World, edit: Edited) -> None:
         if self.ledger is not None:
-            self.ledger.book(world, edit, self.contact_change)
-        self.contact_change = None
+            self.ledger.book(world, edit, self._contacts)
+        self._contacts = None
 
     @on(Path)
     def watch(self, world: World, path: Path) -> None:
         mass = world.columns.mass
         if self.ledger is None or len(path.times) < 2 or len(mass) != len(path.entities) or not len(mass):
             return
-        if world.schedule.other_forces:  # they can give energy and take it back between two samples
-            raise_sizes(self.ledger.sizes, path.positions, path.velocities, mass)
+        driven = bool(world.schedule.other_forces)
+        if driven or len(mass) <= FEW_BODIES:  # these can start moving and come to rest between two samples
+            raise_sizes(self.ledger.sizes, path.positions, path.velocities, mass, driven)
         self.adaptive = path.adaptive or len(path.accelerations) > 0
         if not (self.adaptive or self.warning):
             for piece in range(len(path.times) - 1):
@@ -132,7 +131,7 @@ class MonitorSystem(System):
                 self._warn(world, advice.about_close_pair(world, pair))
 
     def _keep(self, world: World, ledger: Ledger, reading: Reading) -> None:
-        ledger.keep(reading)
+        ledger.keep(world, reading)
         self.sample = self._health(world, reading)
         if not self.sample.healthy:
             self._warn(world, self.sample.verdict)

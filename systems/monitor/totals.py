@@ -57,7 +57,7 @@ def _sum_totals(position: Floats, velocity: Floats, mass: Floats, time: float) -
 
 
 @kernel
-def raise_sizes(sizes: Floats, positions: Floats, velocities: Floats, mass: Floats) -> None:
+def raise_sizes(sizes: Floats, positions: Floats, velocities: Floats, mass: Floats, energy_too: bool) -> None:
     """Raise each size to what its terms add up to without their signs, in any of several states."""
     for knot in range(len(positions)):
         kinetic = momentum = angular_momentum = moment = 0.0
@@ -68,5 +68,5 @@ def raise_sizes(sizes: Floats, positions: Floats, velocities: Floats, mass: Floa
             momentum += mass[i] * speed
             angular_momentum += mass[i] * distance * speed
             moment += mass[i] * distance
-        for place, size in enumerate((ENERGY_SHARE * kinetic, momentum, angular_momentum, moment)):
+        for place, size in enumerate((energy_too * ENERGY_SHARE * kinetic, momentum, angular_momentum, moment)):
             sizes[place] = max(sizes[place], size)
