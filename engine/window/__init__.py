@@ -1,1 +1,1 @@
-"""The pyglet window, its input and the simulation thread."""
+"""The window: input, the simulation thread, and the ImGui glue. Panels and tools are systems, in `systems/ui`."""

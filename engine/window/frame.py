@@ -1,0 +1,27 @@
+"""The Frame that systems get in the window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gravwell.engine.ecs.world import World
+from gravwell.engine.gfx.frame import Frame
+from gravwell.engine.window.input import Input
+from gravwell.engine.window.layout import Layout, Side
+from gravwell.engine.window.session import Session
+
+
+@dataclass(kw_only=True)
+class WindowFrame(Frame):
+    session: Session
+    input: Input
+    layout: Layout
+    seconds: float
+    """Since the last frame."""
+
+    def panel(self, title: str, icon: str = "", side: Side = "right") -> bool:
+        """Offer a panel, and say whether the user has it open. If so, the ImGui widgets that follow go into it."""
+        return self.layout.begin_panel(title, icon, side)
+
+    def edit(self, label: str, change: Callable[[World], object]) -> None:
+        """Have `change(world)` called between two ticks, as one step that the user can undo."""
+        self.session.edit(label, change)

@@ -1,0 +1,72 @@
+"""What the user did to the scene in this frame, by the names of `bindings.py`. Pixels count from the bottom left."""
+
+import math
+from dataclasses import dataclass, field
+
+from gravwell.engine.window.bindings import BINDINGS
+
+_CLICK_PIXELS = 4.0  # a pointer that strays further is dragging
+
+
+@dataclass(eq=False)
+class Drag:
+    """One press of a mouse button, until the frame in which it is released."""
+
+    click_chord: str
+    drag_chord: str
+    start: tuple[float, float]
+    position: tuple[float, float]
+    delta: tuple[float, float] = (0.0, 0.0)
+    """In this frame."""
+    began: bool = True
+    moved: bool = False
+    ended: bool = False
+    claimed: bool = False
+    """A tool has taken it, so the camera leaves it alone."""
+
+    def move_to(self, position: tuple[float, float]) -> None:
+        (x, y), (dx, dy) = self.position, self.delta
+        self.position, self.delta = position, (dx + position[0] - x, dy + position[1] - y)
+        self.moved |= math.dist(self.start, position) > _CLICK_PIXELS
+
+    def means(self, action: str) -> bool:
+        """Whether it is, or may yet become, the gesture of this action."""
+        chords = BINDINGS[action].chords
+        return self.drag_chord in chords or (not self.moved and self.click_chord in chords)
+
+
+@dataclass
+class Input:
+    """Whatever went to a panel is left out."""
+
+    chords: list[str] = field(default_factory=list)
+    keys_down: set[str] = field(default_factory=set)
+    wheel: dict[str, float] = field(default_factory=dict)
+    drag: Drag | None = None
+    pointer: tuple[float, float] | None = None
+    """None while it is over a panel."""
+    motion: tuple[float, float] = (0.0, 0.0)
+    dropped: list[str] = field(default_factory=list)
+    """Files."""
+    requested: set[str] = field(default_factory=set)
+    """Actions that buttons ask for. They count as pressed until a system takes them."""
+    focusing: bool = False
+    """A text field is about to take the keyboard, so keys should wait for the next frame."""
+
+    def pressed(self, action: str) -> bool:
+        """Whether one of its keys was pressed. The first to ask gets it, so Esc does only one thing."""
+        if action in self.requested:
+            self.requested.remove(action)
+            return True
+        for chord in BINDINGS[action].chords:
+            if chord in self.chords:
+                self.chords.remove(chord)
+                return True
+        return False
+
+    def held(self, action: str) -> bool:
+        return not self.keys_down.isdisjoint(BINDINGS[action].chords)
+
+    def scrolled(self, action: str) -> float:
+        """Notches of the wheel, away from the user."""
+        return sum(self.wheel.get(chord, 0.0) for chord in BINDINGS[action].chords)

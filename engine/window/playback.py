@@ -1,0 +1,111 @@
+"""How many ticks the wall clock asks for, and what to show between two of them."""
+
+import copy
+import dataclasses
+import math
+from collections import deque
+from time import perf_counter
+
+import numpy as np
+
+from gravwell.engine.ecs.path import Path
+from gravwell.engine.snapshot import Snapshot
+
+SPEEDS = (0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 50.0, math.inf)
+
+_MOST_OWED_SECONDS = 0.5  # a machine that falls further behind does not try to catch up
+_METER_SECONDS = 0.5
+_MOST_PATHS = 32
+
+
+class Playback:
+    """The window sets `paused`, `speed` and `pause_at`; the rest is the simulation thread's."""
+
+    def __init__(self) -> None:
+        self.paused = False
+        self.speed = 1.0
+        self.pause_at: int | None = None
+        """A tick."""
+        self.held = False
+        """Time stands still while a body is aimed or dragged."""
+        self.goal: int | None = None
+        """A tick to reach as fast as possible, also while paused."""
+        self.owed = 0.0
+        """Ticks still to run. From -1 to 0, the moment to show lies that far back inside the last tick."""
+        self.achieved = 0.0
+        """Ticks a second."""
+        self._accrued_at = self._metered_at = perf_counter()
+        self._metered = 0.0
+
+    @property
+    def running(self) -> bool:
+        return not (self.paused or self.held)
+
+    def accrue(self, tick_rate: float) -> None:
+        """Owe the ticks that the time since the last call is worth."""
+        now = perf_counter()
+        elapsed, self._accrued_at = now - self._accrued_at, now
+        rate = self.speed * tick_rate
+        if not self.running:
+            self.owed = 0.0
+        elif math.isinf(rate):
+            self.owed = math.inf
+        else:
+            self._metered -= min(self.owed, 0)
+            self.owed = min(self.owed + rate * elapsed, max(rate * _MOST_OWED_SECONDS, 1))
+            self._metered += min(self.owed, 0)
+
+    def due(self, tick: int) -> float:
+        """How many ticks to run from this one."""
+        if self.goal is not None and tick >= self.goal:
+            self.goal = None
+        if self.pause_at is not None and tick >= self.pause_at:
+            self.paused, self.pause_at, self.owed = True, None, 0.0
+        if self.goal is not None:
+            return self.goal - tick
+        if not self.running or self.owed <= 0:
+            return 0
+        return min(float(np.ceil(self.owed)), math.inf if self.pause_at is None else self.pause_at - tick)
+
+    def pay(self, ticks: int) -> None:
+        self.owed = 0.0 if self.goal is not None else self.owed - ticks
+        self._metered += ticks + min(self.owed, 0)
+
+    def meter(self) -> None:
+        now = perf_counter()
+        if now - self._metered_at >= _METER_SECONDS:
+            self.achieved = max(self._metered, 0) / (now - self._metered_at)
+            self._metered, self._metered_at = 0.0, now
+
+
+class LastTick:
+    """The integrator's own paths through the latest tick, from which slow motion is read."""
+
+    def __init__(self) -> None:
+        self._paths: deque[Path] = deque(maxlen=_MOST_PATHS)
+        self._before: Snapshot | None = None
+        self.recording = False
+
+    def begin(self, recording: bool, before: Snapshot | None = None) -> None:
+        self._paths.clear()
+        self.recording, self._before = recording, before
+
+    def add(self, path: Path) -> None:
+        if self.recording:
+            self._paths.append(copy.deepcopy(path))
+
+    def inside(self, after: Snapshot, ticks_back: float) -> Snapshot:
+        """The moment so far before the tick's end, if it is known."""
+        time = after.time - ticks_back * after.dt
+        path = next((path for path in self._paths if path.times[0] <= time <= path.times[-1]), None)
+        if path is None or ticks_back <= 0:
+            return after
+        meet_later = after.events and after.events[-1].time > time
+        shown = self._before if self._before and meet_later else after
+        positions, velocities = path.at(time)
+        if not np.array_equal(shown.ids, path.entities):
+            _, rows, on_path = np.intersect1d(shown.ids, path.entities, assume_unique=True, return_indices=True)
+            moved = positions[on_path], velocities[on_path]
+            positions, velocities = shown.positions.copy(), shown.velocities.copy()
+            positions[rows], velocities[rows] = moved
+        return dataclasses.replace(shown, time=time, positions=positions, velocities=velocities)

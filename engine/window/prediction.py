@@ -1,0 +1,151 @@
+"""Where a body would go if it were added now, found by running a copy of the world."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from gravwell.engine.ecs.body import Body
+from gravwell.engine.ecs.events import Contact
+from gravwell.engine.ecs.path import Path
+from gravwell.engine.ecs.protocols import GravitySolver
+from gravwell.engine.ecs.state import WorldState, capture, restore
+from gravwell.engine.ecs.world import World
+from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.window.stage import Abandoned
+
+MOST_BODIES = 200
+"""A larger world is stood in for by this many of its bodies."""
+_SMOOTH_POINTS = 300
+_MOST_POINTS = 3000
+_SLICE_SECONDS = 0.015
+_LONGEST_SLICE_SECONDS = 0.5
+_MOST_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Question:
+    spawn: Callable[[World], Body]
+    duration: float
+    anchors: tuple[int, ...] = ()
+    """Bodies whose paths are wanted too, to draw it in their frame."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    states: Floats
+    """(T, 1 + anchors, 6): positions and velocities, the new body's first."""
+    anchors: tuple[int, ...]
+    hits: str | None
+    """The body that it meets where the path ends."""
+    approximate: bool
+
+
+class Predictor:
+    """Answers questions about one moment of a world, a slice of work at a time. The world is left alone."""
+
+    def __init__(self, world: World, anchors: tuple[int, ...]) -> None:
+        self.anchors = anchors
+        state = capture(world, motion_only=True)
+        self._ids = state.columns["entity"]
+        self._approximate = np.count_nonzero(state.columns["mass"]) > MOST_BODIES
+        if state.last_entity > MOST_BODIES:
+            state, self._ids = _stand_in(state, anchors)
+        self._state = state
+        self._copy = World()
+        self._copy.quiet = True
+        self._copy.on(Path, self._sample)
+        self._copy.on(Contact, self._note_contact)
+        self.finished = True
+
+    def ask(self, question: Question) -> None:
+        world = restore(self._copy, self._state)
+        anchors = world.entities[self._ids.searchsorted(self.anchors)]
+        self._tracked = np.array([question.spawn(world).id, *anchors])
+        self._end, self._spacing = world.time + question.duration, question.duration / _SMOOTH_POINTS
+        self._times: list[Floats] = []
+        self._states: list[Floats] = []
+        self._hits: str | None = None
+        self._seconds, self._ticks, self.finished = 0.0, 1, False
+
+    def extend(self) -> Prediction | None:
+        """The path so far, a little longer."""
+        world, self._started = self._copy, perf_counter()
+        try:
+            while not self.finished and perf_counter() - self._started < _SLICE_SECONDS:
+                started = perf_counter()
+                world.step(min(self._ticks, max(math.ceil((self._end - world.time) / world.dt), 1)))
+                self._ticks *= 2 if perf_counter() - started < _SLICE_SECONDS / 2 else 1
+                self.finished = world.time >= self._end or self._hits is not None
+        except (Exception, Abandoned):  # the real run will say what is wrong, if it gets there
+            self.finished = True
+        self._seconds += perf_counter() - self._started
+        self.finished |= self._seconds > _MOST_SECONDS
+        if not self._times:
+            return None
+        states = np.concatenate(self._states)[np.concatenate(self._times) <= self._end]
+        stride = len(states) // _MOST_POINTS + 1
+        return Prediction(states[::-stride][::-1], self.anchors, self._hits, bool(self._approximate))
+
+    def _sample(self, path: Path) -> None:
+        if self._hits is not None or not np.isin(self._tracked, path.entities).all():
+            raise Abandoned
+        rows = path.entities.searchsorted(self._tracked)
+        times, states = path.times, np.concatenate([path.positions[:, rows], path.velocities[:, rows]], axis=2)
+        if np.diff(times).max(initial=0) > 2 * self._spacing:
+            times = np.union1d(times, np.arange(times[0], min(times[-1], self._end), self._spacing))
+            states = np.array([np.hstack(path.at(time))[rows] for time in times])
+        self._times.append(times.copy())
+        self._states.append(states)
+        if path.times[-1] >= self._end + self._copy.dt or perf_counter() - self._started > _LONGEST_SLICE_SECONDS:
+            raise Abandoned
+
+    def _note_contact(self, contact: Contact) -> None:
+        body = int(self._tracked[0])
+        if body in contact.ids and contact.outcome != "bounce" and contact.time <= self._end and not self._hits:
+            self._hits, self._end = contact.names[1 - contact.ids.index(body)], contact.time
+
+
+def _stand_in(state: WorldState, anchors: tuple[int, ...]) -> tuple[WorldState, Ints]:
+    """A small world like this one, numbered afresh, and the ids that its bodies have in the real one."""
+    ids, mass = state.columns["entity"], state.columns["mass"]
+    massive = np.flatnonzero(mass)
+    heaviest = massive[np.argsort(-mass[massive], kind="stable")]
+    whole = heaviest if len(massive) <= MOST_BODIES else heaviest[: MOST_BODIES // 4]
+    whole = np.union1d(whole, ids.searchsorted([*anchors, *list(state.names.values())[: MOST_BODIES // 4]]))
+    crowd = np.setdiff1d(massive, whole, assume_unique=True)
+    lumps = crowd[:: len(crowd) // (MOST_BODIES * 3 // 4) + 1]
+    rows = np.union1d(whole, lumps)
+    columns = {name: column[rows] for name, column in state.columns.items()}
+    if len(lumps):  # a sample carries the whole crowd's mass, smoothed so that it does not scatter the newcomer
+        places = rows.searchsorted(lumps)
+        columns["mass"][places] *= mass[crowd].sum() / mass[lumps].sum()
+        columns["radius"][places] = 0
+        if mass[crowd].sum() > mass[whole].sum():
+            _soften(state, columns["position"][places])
+    columns["entity"] = np.arange(1, len(rows) + 1)
+    renumbered = dict(zip(ids[rows].tolist(), columns["entity"].tolist(), strict=True))
+    small = dataclasses.replace(
+        state,
+        columns=columns,
+        forces_stale=True,
+        last_entity=len(rows),
+        other_entities=[],
+        names={name: renumbered[body] for name, body in state.names.items() if body in renumbered},
+        components={
+            kind: {new: holders[old] for old, new in renumbered.items() if old in holders}
+            for kind, holders in state.components.items()
+        },
+    )
+    return small, ids[rows]
+
+
+def _soften(state: WorldState, positions: Floats) -> None:
+    """Up to the spacing of these positions."""
+    distances = np.sort(np.linalg.norm(positions[:, None] - positions, axis=2), axis=1)
+    for system in state.systems:
+        if isinstance(system, GravitySolver):
+            system.softening = max(system.softening, float(np.median(distances[:, :2].max(axis=1))))

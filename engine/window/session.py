@@ -1,0 +1,245 @@
+"""The main thread's side of an open window: what panels read, and the requests that they make."""
+
+import dataclasses
+import logging
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.plugins.trust import UntrustedError, remember, trusted_list
+from gravwell.engine.window.notices import Dialog, Notices
+from gravwell.engine.window.prediction import Question
+from gravwell.engine.window.reloading import Watcher, reload
+from gravwell.engine.window.simulation import Job, Simulation
+from gravwell.engine.window.source import Source
+
+Result = TypeVar("Result")
+Resource = TypeVar("Resource")
+
+log = logging.getLogger("gravwell")
+
+
+class Session:
+    """It needs no GL, so it can start loading while the window is being made."""
+
+    def __init__(self, source: Source) -> None:
+        self.simulation = Simulation()
+        self.playback = self.simulation.playback
+        self.snapshot, self.status, _ = self.simulation.take()
+        self.notices = Notices()
+        self.dialog: Dialog | None = None
+        self.opening: str | None = None
+        """The name of the scene that is being loaded."""
+        self.broken: set[type] = set()
+        """Frame systems that have raised. A reload makes new classes, which get a new chance."""
+        self.frame_seconds: dict[type, float] = {}
+        self.mouse_captured = self.full_screen = self.finished = False
+        self.failure: BaseException | None = None
+        """Why the first scene could not be opened."""
+        self._outstanding = 0
+        self._edit_outstanding = False
+        self._held = self._held_again = False
+        self._warnings: set[str] = set()
+        self._watcher = Watcher(())
+        self._resources: dict[type, Any] = {}
+        self.open(source)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the snapshot shows everything that has been asked for."""
+        return not self._outstanding and self.playback.goal is None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.status.unsaved or self._edit_outstanding
+
+    @property
+    def has_scene(self) -> bool:
+        return bool(self.status.source.scene)
+
+    @property
+    def selected(self) -> int | None:
+        """The selected body's id, while it exists."""
+        body = self.simulation.selected
+        return None if body is None or self.snapshot.row_of(body) is None else body
+
+    def select(self, body: int | None) -> None:
+        self.simulation.selected = body
+
+    def resource(self, kind: type[Resource]) -> Resource:
+        """The one object of a class that the window's systems share, until another scene is opened."""
+        if kind not in self._resources:
+            self._resources[kind] = kind()
+        return cast(Resource, self._resources[kind])
+
+    def update(self) -> None:
+        """Once a frame."""
+        if self._held and not self._held_again:
+            self._held = False
+            self.request(partial(setattr, self.playback, "held", False))
+        self._held_again = False
+        self.snapshot, self.status, finished = self.simulation.take()
+        for job in finished:
+            self._outstanding -= job.requested
+            self._edit_outstanding &= self._outstanding > 0
+            if job.error is not None:
+                (job.failed or partial(self.complain, topic="" if job.requested else "run"))(job.error)
+            elif job.then:
+                job.then(job.result)
+        for warning in self.snapshot.warnings:
+            if warning not in self._warnings:
+                self._warnings.add(warning)
+                self.notices.say(warning, "warning")
+        if self._watcher.files != self.status.files:
+            self._watcher = Watcher(self.status.files)
+        if self._watcher.changed():
+            self._reload(self.status.source)
+
+    def request(
+        self,
+        work: Callable[[], Result],
+        then: Callable[[Result], object] | None = None,
+        failed: Callable[[BaseException], object] | None = None,
+        key: Hashable = None,
+    ) -> None:
+        """Have `work` done on the simulation thread, between ticks, and `then` or `failed` called on this one."""
+        self._outstanding += self.simulation.submit(Job(work, then, failed, key)) is None
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[World], Result],
+        gesture: Hashable = None,
+        then: Callable[[Result], object] | None = None,
+    ) -> None:
+        """Change the world, undoably. Edits in a row with one `gesture` are undone together."""
+
+        def work() -> Result:
+            self.playback.goal = None
+            return self.simulation.stage.edit(label, change, gesture)
+
+        self._edit_outstanding = True
+        self.request(work, then, key=gesture)
+
+    def complain(self, error: BaseException, topic: str = "") -> None:
+        ours = isinstance(error, SceneError | SimulationError)
+        text = str(error) if ours else f"{type(error).__name__}: {error}"
+        self.notices.say(f"Paused: {text}" if topic == "run" else text, "error", topic)
+        if topic or not ours:
+            log.error("%s", text, exc_info=error.__cause__ if ours else error)
+
+    # Time
+
+    def pause(self, paused: bool = True) -> None:
+        self.playback.paused = paused
+        if not paused:
+            self.notices.dismiss("run")
+        self.request(lambda: setattr(self.playback, "goal", None), key="pause")
+
+    def hold(self) -> None:
+        """Stop time, without pausing, for as long as this is called in every frame."""
+        if not self._held:
+            self.request(partial(setattr, self.playback, "held", True))
+        self._held = self._held_again = True
+
+    def step(self, ticks: int) -> None:
+        def work() -> None:
+            goal = self.playback.goal
+            self.simulation.seek((self.simulation.stage.world.ticks if goal is None else goal) + ticks)
+
+        self.playback.paused = True
+        self.request(work)
+
+    def seek(self, tick: int) -> None:
+        self.playback.paused = True
+        self.request(partial(self.simulation.seek, tick), key="seek")
+
+    def predict(self, question: Question | None) -> None:
+        """The answer grows in `status.prediction`."""
+        self.request(partial(self.simulation.predict, question), failed=lambda error: None, key="predict")
+
+    def reset(self) -> None:
+        self.notices.dismiss("run")
+        self._travel(lambda: self.simulation.stage.reset())
+
+    def undo(self) -> None:
+        self._travel(lambda: self.simulation.stage.undo(), partial(self._announce, "Undid", "undo"))
+
+    def redo(self) -> None:
+        self._travel(lambda: self.simulation.stage.redo(), partial(self._announce, "Redid", "redo"))
+
+    def _travel(self, work: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
+        self.request(lambda: setattr(self.playback, "goal", None))
+        self.request(work, then)
+
+    def _announce(self, verb: str, noun: str, label: str | None) -> None:
+        self.notices.say(f"{verb}: {label}" if label else f"Nothing to {noun}", topic="undo")
+
+    # Files
+
+    def open(self, source: Source) -> None:
+        """In place of the present scene, which stays if this one cannot be loaded."""
+
+        def opened(_: None) -> None:
+            self.opening, self.notices, self._warnings = None, Notices(), set()
+            self._resources.clear()
+            self.broken.clear()
+            self.frame_seconds.clear()
+
+        def refused(error: BaseException) -> None:
+            self.opening = None
+            if self.has_scene:
+                self.complain(error)
+            else:
+                self.failure, self.finished = error, True
+
+        self.opening = source.name
+        self.request(
+            partial(self.simulation.open, source), opened, partial(self._ask_trust, source, self.open, refused)
+        )
+
+    def _reload(self, source: Source) -> None:
+        def work() -> bool | None:
+            stage = self.simulation.stage
+            return reload(stage, source) if stage.source.scene == source.scene else None
+
+        def reloaded(restarted: bool | None) -> None:
+            if restarted is not None:
+                how = "The bodies changed, so the scene restarted (Ctrl+Z goes back)." if restarted else ""
+                self.notices.say(f"Reloaded {source.name}. {how}".strip(), topic="reload")
+                self.notices.dismiss("run")
+                self.notices.dismiss("frame")
+
+        refused = partial(self.complain, topic="reload")
+        self.request(work, reloaded, partial(self._ask_trust, source, self._reload, refused), key="reload")
+
+    def _ask_trust(
+        self,
+        source: Source,
+        retry: Callable[[Source], None],
+        refused: Callable[[BaseException], None],
+        error: BaseException,
+    ) -> None:
+        if not isinstance(error, UntrustedError):
+            refused(error)
+            return
+        files: list[Path] = list(error.files)
+        once = partial(retry, dataclasses.replace(source, agreed=source.agreed.union(files)))
+
+        def always() -> None:
+            try:
+                remember(files)
+            except OSError as problem:
+                self.complain(problem)
+            once()
+
+        self.dialog = Dialog(
+            "Run this scene's code?",
+            "This scene runs Python code, which can do anything that you can:\n\n"
+            + "\n".join(map(str, files))
+            + f'\n\n"Always" adds these files to {trusted_list()}',
+            {"Run it": once, "Always": always, "Don't run": partial(refused, error)},
+        )

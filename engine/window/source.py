@@ -1,0 +1,31 @@
+"""What the window has open, in the terms that it was asked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gravwell.engine.ecs.world import World
+from gravwell.engine.opening import is_save, load
+
+
+@dataclass(frozen=True)
+class Source:
+    """A SCENE with its `--set`, `--plugin` and `--trust`, which every reload repeats."""
+
+    scene: str
+    overrides: tuple[str, ...] = ()
+    plugins: tuple[Path, ...] = ()
+    trust: bool = False
+    agreed: frozenset[Path] = frozenset()
+    """Plugin files that the user has allowed in this window."""
+
+    @property
+    def name(self) -> str:
+        return Path(self.scene).stem
+
+    def load(self) -> World:
+        trust = self.trust or self.agreed.issuperset
+        return load(self.scene, trust=trust, plugins=self.plugins, overrides=self.overrides)
+
+    def files_of(self, world: World) -> tuple[Path, ...]:
+        """The files whose edits should show in the window. A save is not among them: the window writes those."""
+        return *(() if is_save(self.scene) else world.sources), *world.registry.plugin_files

@@ -1,0 +1,163 @@
+"""One open world, with its past: what edits, undo and the timeline act on. Only one thread may use it."""
+
+import itertools
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+from gravwell.engine.ecs.state import WorldState, capture, restore
+from gravwell.engine.ecs.tick import MOST_TICKS_AT_ONCE
+from gravwell.engine.ecs.world import World
+from gravwell.engine.window.source import Source
+from gravwell.engine.window.timeline import Timeline, tick_of
+from gravwell.engine.window.undo import Moment, Moments
+
+Result = TypeVar("Result")
+
+_KEYFRAME_SECONDS = 0.03  # of computing, which is about the longest that a young timeline takes to answer
+_KEYFRAME_SHARE = 0.05  # of all computing, at most
+_WORTH_SAVING_SECONDS = 60.0
+
+
+class Abandoned(BaseException):
+    """Raised inside a tick to give it up. It is no Exception, so that no system can catch it by mistake."""
+
+
+class Stage:
+    def __init__(self, source: Source, world: World) -> None:
+        self.source, self.world = source, world
+        world.quiet = True  # the window shows warnings itself, and a replay would repeat them in the log
+        self.view = world.view
+        """The window's own. Going back in time leaves it alone."""
+        started = perf_counter()
+        self.initial = capture(world)
+        self._capture_seconds = perf_counter() - started
+        self.files = source.files_of(world)
+        self.timeline = Timeline(self.initial)
+        self.undos, self.redos = Moments(), Moments()
+        self._numbers = itertools.count(1)
+        self._version = 0
+        self._saved_versions = {0}
+        self._gesture: Hashable = None
+        self._since_keyframe = self._since_save = 0.0
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing it would lose edits, or a long computation."""
+        return self._version not in self._saved_versions or self._since_save > _WORTH_SAVING_SECONDS
+
+    def save(self, path: Path, write: Callable[[World, Path], None] = World.save) -> None:
+        write(self.world, path)
+        self._saved_versions.add(self._version)
+        self._since_save = 0.0
+
+    def edit(self, label: str, change: Callable[[World], Result], gesture: Hashable = None) -> Result:
+        """Make a change, wholly or not at all. Edits in a row with one `gesture` are undone together."""
+        before = self._moment(label)
+        try:
+            result = change(self.world)
+            self.world.check()
+            after = capture(self.world)
+        except BaseException:
+            self.put(before.state)
+            raise
+        if gesture is None or gesture != self._gesture:
+            self.undos.push(before)
+        self.redos.clear()
+        self.timeline.branch(after)
+        self._version, self._gesture = next(self._numbers), gesture
+        return result
+
+    def edit_from_files(self, label: str, change: Callable[[World], object]) -> None:
+        """An edit that the scene's files already hold, so that it adds nothing to save."""
+        saved = self._version in self._saved_versions
+        self.edit(label, change)
+        if saved:
+            self._saved_versions.add(self._version)
+
+    def reset(self, label: str = "reset") -> None:
+        self.edit(label, lambda world: self.put(self.initial))
+        self._version, self._since_save = 0, 0.0
+
+    def undo(self) -> str | None:
+        """Returns what was undone."""
+        return self._swap(self.undos, self.redos)
+
+    def redo(self) -> str | None:
+        return self._swap(self.redos, self.undos)
+
+    def put(self, state: WorldState) -> None:
+        restore(self.world, state).view = self.view
+
+    def approach(self, tick: int) -> None:
+        """Jump to the nearest state from which `advance` reaches this tick."""
+        nearest = self.timeline.before(tick)
+        if not tick_of(nearest) <= self.world.ticks <= tick:
+            self.put(nearest)
+
+    def advance(self, count: int) -> None:
+        """Run some ticks, but not past an edit that the timeline holds. After an error, the last tick is whole."""
+        world, started = self.world, perf_counter()
+        start, edited = world.ticks, self.timeline.next_edit(world.ticks)
+        goal = min(start + count, tick_of(edited)) if edited else start + count
+        try:
+            world.step(goal - start)
+        except Abandoned:
+            self.replay_to(start)
+            raise
+        except BaseException:
+            self._stop_before_failure(start, goal)
+            raise
+        finally:
+            self.timeline.last = max(self.timeline.last, world.ticks)
+        if edited and goal == tick_of(edited):
+            self.put(edited)
+        self._book(perf_counter() - started)
+
+    def replay_to(self, tick: int) -> None:
+        nearest = self.timeline.before(tick)
+        self.put(nearest)
+        try:
+            if tick > tick_of(nearest):
+                self.world.step(tick - tick_of(nearest))
+        except BaseException:  # a plugin that depends on something outside the world
+            self.put(nearest)
+
+    def _stop_before_failure(self, start: int, goal: int) -> None:
+        """The clock is at most one tick past the last whole one, or one batch short of it."""
+        reached = self.world.ticks
+        self.replay_to(max(start, reached - 1))
+        with suppress(Exception, SystemExit, Abandoned):
+            while self.world.ticks < min(goal - 1, reached + MOST_TICKS_AT_ONCE):
+                whole = capture(self.world)
+                try:
+                    self.world.step()
+                except BaseException:
+                    self.put(whole)
+                    raise
+
+    def _book(self, seconds: float) -> None:
+        self._since_keyframe += seconds
+        self._since_save += seconds
+        if self._since_keyframe >= max(_KEYFRAME_SECONDS, self._capture_seconds / _KEYFRAME_SHARE):
+            started = perf_counter()
+            self.timeline.record(capture(self.world))
+            self._since_keyframe, self._capture_seconds = 0.0, perf_counter() - started
+
+    def _moment(self, label: str) -> Moment:
+        return Moment(label, capture(self.world), tuple(self.timeline.stretches), self.timeline.last, self._version)
+
+    def _swap(self, taken: Moments, given: Moments) -> str | None:
+        if not taken:
+            return None
+        moment = taken.pop()
+        given.push(self._moment(moment.label))
+        self.put(moment.state)
+        self.timeline.adopt(moment.stretches, moment.last_tick)
+        if tick_of(moment.state) < self.timeline.first:  # its stretch no longer fits the budget
+            self.timeline.branch(moment.state)
+        self.timeline.record(moment.state)
+        self._version, self._gesture = moment.version, None
+        return moment.label

@@ -1,0 +1,97 @@
+"""The past of a run, as whole states to replay from. A run is deterministic, so any tick can be reached."""
+
+import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gravwell.engine.ecs.state import WorldState
+
+TIMELINE_BYTES = 256_000_000
+MOST_KEYFRAMES = 200
+
+
+def tick_of(state: WorldState) -> int:
+    return state.clock.ticks
+
+
+@dataclass(eq=False)
+class Stretch:
+    """The run from one edit to the next."""
+
+    start: WorldState
+    keyframes: list[WorldState] = field(default_factory=list)
+    """Later states, in order. They only shorten a replay, so any of them can be dropped."""
+
+
+class Timeline:
+    def __init__(self, start: WorldState, budget: int = TIMELINE_BYTES) -> None:
+        self.budget = budget
+        self.stretches = [Stretch(start)]
+        self.last = tick_of(start)
+        """The furthest tick that has been reached."""
+        self.nbytes = start.nbytes
+
+    @property
+    def first(self) -> int:
+        return tick_of(self.stretches[0].start)
+
+    @property
+    def edit_ticks(self) -> tuple[int, ...]:
+        return tuple(tick_of(stretch.start) for stretch in self.stretches[1:])
+
+    def before(self, tick: int) -> WorldState:
+        """The latest state from which running on reaches this tick."""
+        stretch = self._stretch_at(tick)
+        return [stretch.start, *stretch.keyframes][bisect.bisect_right(stretch.keyframes, tick, key=tick_of)]
+
+    def next_edit(self, tick: int) -> WorldState | None:
+        """The state just after the first edit that is later than this tick."""
+        return next((stretch.start for stretch in self.stretches if tick_of(stretch.start) > tick), None)
+
+    def record(self, state: WorldState) -> None:
+        """Keep a state that the run has reached by itself."""
+        if tick_of(self.before(tick_of(state))) != tick_of(state):
+            bisect.insort(self._stretch_at(tick_of(state)).keyframes, state, key=tick_of)
+            self._fit_budget(state)
+
+    def branch(self, state: WorldState) -> None:
+        """Go on from an edited state, in place of whatever came at its tick or later."""
+        earlier = [stretch for stretch in self.stretches if tick_of(stretch.start) < tick_of(state)]
+        if earlier:
+            earlier[-1].keyframes = [kept for kept in earlier[-1].keyframes if tick_of(kept) < tick_of(state)]
+        self.adopt([*earlier, Stretch(state)], tick_of(state))
+
+    def adopt(self, stretches: Sequence[Stretch], last: int) -> None:
+        """Become another course of events, as undo needs."""
+        for stretch in set(self.stretches) - set(stretches):
+            stretch.keyframes.clear()
+        self.stretches, self.last = list(stretches), last
+        self._fit_budget(stretches[-1].start)
+
+    def _stretch_at(self, tick: int) -> Stretch:
+        return self.stretches[bisect.bisect_right(self.edit_ticks, tick)]
+
+    def _fit_budget(self, newest: WorldState) -> None:
+        """Thin the keyframes evenly; when none is left to drop, forget the oldest edits."""
+        states = [state for stretch in self.stretches for state in (stretch.start, *stretch.keyframes)]
+        self.nbytes = sum(state.nbytes for state in states)
+        excess = len(states) - len(self.stretches) - MOST_KEYFRAMES
+        while self.nbytes > self.budget or excess > 0:
+            if dropped := self._drop_keyframe(newest):
+                self.nbytes, excess = self.nbytes - dropped.nbytes, excess - 1
+            elif len(self.stretches) > 1 and not self.stretches[0].keyframes:
+                self.nbytes -= self.stretches.pop(0).start.nbytes
+            else:
+                return
+
+    def _drop_keyframe(self, newest: WorldState) -> WorldState | None:
+        """Remove the one whose loss leaves the shortest replay."""
+        gaps = []
+        for number, (stretch, end) in enumerate(zip(self.stretches, (*self.edit_ticks, self.last), strict=True)):
+            ticks = [tick_of(stretch.start), *map(tick_of, stretch.keyframes), end]
+            places = (place for place, state in enumerate(stretch.keyframes) if state is not newest)
+            gaps += [(ticks[place + 2] - ticks[place], number, place) for place in places]
+        if not gaps:
+            return None
+        _, number, place = min(gaps)
+        return self.stretches[number].keyframes.pop(place)

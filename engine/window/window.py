@@ -1,0 +1,146 @@
+"""The pyglet window, and the loop that runs frame systems in it."""
+
+import sys
+from collections.abc import Sequence
+from time import perf_counter, sleep
+
+import pyglet
+
+pyglet.options.shadow_window = False
+pyglet.options.debug_gl = False
+pyglet.options.dpi_scaling = "stretch"  # sizes and the pointer are in the window's own pixels on every platform
+
+from gravwell.engine.ecs.calls import failure  # noqa: E402
+from gravwell.engine.ecs.system import FrameSystem, Phase  # noqa: E402
+from gravwell.engine.errors import SimulationError  # noqa: E402
+from gravwell.engine.gfx.context import window_context  # noqa: E402
+from gravwell.engine.gfx.graphics import Graphics  # noqa: E402
+from gravwell.engine.window.frame import WindowFrame  # noqa: E402
+from gravwell.engine.window.gui import Gui  # noqa: E402
+from gravwell.engine.window.layout import Layout  # noqa: E402
+from gravwell.engine.window.session import Session  # noqa: E402
+
+SIZE = 1280, 720
+_SMALLEST = 640, 480
+_FRAME_SECONDS = 1 / 60
+_SWITCH_SECONDS = 0.0002  # Python's default of 5 ms would stall a frame each time that it lets go of the GIL
+_BACKGROUND = 0.012, 0.016, 0.03
+
+
+class Window:
+    """`panels` run in every scene, before the scene's own systems of each phase."""
+
+    def __init__(self, session: Session, panels: Sequence[FrameSystem], size: tuple[int, int] = SIZE) -> None:
+        self.session, self._panels = session, panels
+        self.native = _open_native(size)
+        from gravwell.engine.window.events import Events  # it imports pyglet's window package, which needs a display
+
+        self.graphics = Graphics(window_context())
+        self._gui = Gui(self.native, self.graphics)
+        self.events, self.layout = Events(), Layout()
+        self.native.push_handlers(self.events)
+        self._opened_at = self._drawn_at = perf_counter()
+        self._switch_seconds = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+
+    def run(self) -> None:
+        """Until the user quits."""
+        while not self.session.finished:
+            self.draw()
+            sleep(max(self._drawn_at + _FRAME_SECONDS - perf_counter(), 0))
+
+    def draw(self) -> WindowFrame:
+        """Take events, and show one frame."""
+        self.native.switch_to()
+        self.native.dispatch_events()
+        self.session.update()
+        frame = self._new_frame()
+        for phase in (Phase.INPUT, Phase.RENDER, Phase.UI):
+            self._run([panel for panel in self._panels if panel.phase == phase], frame)
+            if phase == Phase.INPUT:
+                vars(frame).pop("camera", None)  # the controls have moved it
+            self._run([system for system in frame.snapshot.frame_systems if system.phase == phase], frame)
+        self.layout.draw_rails()
+        frame.use_target()
+        self._gui.draw(frame.target)
+        self.native.flip()
+        self._follow_session()
+        return frame
+
+    def close(self) -> None:
+        sys.setswitchinterval(self._switch_seconds)
+        self._gui.close()
+        self.native.close()
+
+    def _new_frame(self) -> WindowFrame:
+        session, now = self.session, perf_counter()
+        seconds, self._drawn_at = now - self._drawn_at, now
+        width, height = self.native.get_framebuffer_size()
+        size, scale = (max(width, 1), max(height, 1)), max(self.native.get_pixel_ratio(), 0.1)
+        self.events.feed(round(size[1] / scale))
+        self._gui.begin(size, scale, seconds)
+        frame = WindowFrame(
+            session.snapshot,
+            session.status.view,
+            self.graphics,
+            self.graphics.context.screen,
+            size,
+            scale,
+            clock=now - self._opened_at,
+            interactive=True,
+            selected=session.selected,
+            session=session,
+            input=self.events.route(),
+            layout=self.layout,
+            seconds=seconds,
+        )
+        frame.target.scissor = 0, 0, *size
+        frame.use_target()
+        frame.target.clear(*_BACKGROUND, viewport=(0, 0, *size))
+        return frame
+
+    def _run(self, systems: list[FrameSystem], frame: WindowFrame) -> None:
+        session = self.session
+        for system in systems:
+            kind, started = type(system), perf_counter()
+            if kind in session.broken:
+                continue
+            try:
+                with self._gui.contained():
+                    try:
+                        system.process(frame)
+                    finally:
+                        self.layout.end_panel()
+            except (Exception, SystemExit) as error:
+                session.broken.add(kind)
+                blamed = SimulationError(f"{failure(system, error)}. It has been switched off.")  # type: ignore[arg-type]
+                blamed.__cause__ = error
+                session.complain(blamed, "frame")
+            seconds = perf_counter() - started
+            session.frame_seconds[kind] = 0.9 * session.frame_seconds.get(kind, seconds) + 0.1 * seconds
+
+    def _follow_session(self) -> None:
+        session, native = self.session, self.native
+        if session.mouse_captured != self.events.captured:
+            self.events.captured = session.mouse_captured
+            native.set_exclusive_mouse(session.mouse_captured)
+        if session.full_screen != native.fullscreen:
+            native.set_fullscreen(session.full_screen)
+        name = session.snapshot.info.name or session.status.source.name
+        caption = f"{name}{' *' * session.status.unsaved} - gravwell" if name else "gravwell"
+        caption = "".join(filter(str.isprintable, caption))
+        if caption != native.caption:
+            native.set_caption(caption)
+
+
+def _open_native(size: tuple[int, int]) -> "pyglet.window.BaseWindow":
+    try:
+        config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
+        native = pyglet.window.Window(*size, caption="gravwell", resizable=True, file_drops=True, config=config)
+    except Exception as error:  # pyglet's own kinds cannot be imported without a display
+        raise SimulationError(
+            f"cannot open a window ({str(error).strip() or type(error).__name__}): it needs a display and OpenGL 3.3. "
+            "`gravwell run` and `gravwell shot` work without one"
+        ) from None
+    native.set_minimum_size(*_SMALLEST)
+    return native

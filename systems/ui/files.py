@@ -1,0 +1,83 @@
+"""Opening, saving, exporting and quitting, none of which loses work without asking."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gravwell.components import Surface
+from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.ecs.world import World
+from gravwell.engine.opening import SAVE_SUFFIX
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.notices import Dialog
+from gravwell.engine.window.source import Source
+from gravwell.systems.ui.fields import load_file
+from gravwell.systems.ui.file_chooser import choose_input, choose_output
+
+Proceed = Callable[[], object]
+
+_SCENES = ".yaml", ".yml", ".json"
+_PICTURES = ".png", ".jpg", ".jpeg"
+
+
+class FileKeys(FrameSystem):
+    phase = Phase.INPUT
+
+    def process(self, frame: WindowFrame) -> None:
+        given, session = frame.input, frame.session
+        if given.pressed("quit") or given.pressed("cancel"):
+            _keeping_work(frame, "quitting", partial(setattr, session, "finished", True))
+        if given.pressed("open"):
+            choose_input(frame, "Open a scene or a save", (*_SCENES, SAVE_SUFFIX), partial(open_scene, frame))
+        if given.pressed("save"):
+            _save(frame)
+        if given.pressed("export"):
+            from gravwell.engine.scene.export import export_scene
+
+            choose_output(frame, "Export as an editable scene", _SCENES, partial(_write, frame, export_scene, None))
+        for path in map(Path, given.dropped[:1]):
+            if path.suffix.lower() not in _PICTURES:
+                open_scene(frame, path)
+            elif frame.selected is None:
+                session.notices.say("Select a planet first, to wrap a picture round it.")
+            else:
+                frame.edit("add a surface", partial(_wrap, frame.selected, str(path)))
+
+
+def open_scene(frame: WindowFrame, scene: str | Path) -> None:
+    """`--plugin` files carry over. `--set` and `--trust` were meant for the first scene."""
+    source = dataclasses.replace(frame.session.status.source, scene=str(scene), overrides=(), trust=False)
+    _keeping_work(frame, f"opening {Source(str(scene)).name}", partial(frame.session.open, source))
+
+
+def _keeping_work(frame: WindowFrame, doing: str, proceed: Proceed) -> None:
+    if not frame.session.unsaved:
+        proceed()
+        return
+    answers = {"Save…": partial(_save, frame, proceed), "Don't save": proceed, "Cancel": lambda: None}
+    frame.session.dialog = Dialog(f"Save before {doing}?", "This run has work that is in no file.", answers)
+
+
+def _save(frame: WindowFrame, proceed: Proceed | None = None) -> None:
+    choose_output(frame, "Save this moment", (SAVE_SUFFIX,), partial(_write, frame, World.save, proceed))
+
+
+def _write(frame: WindowFrame, write: Callable[[World, Path], None], proceed: Proceed | None, path: Path) -> None:
+    """If it fails, whatever was to follow does not."""
+    session = frame.session
+
+    def written(_: None) -> None:
+        session.notices.say(f"Wrote {path}")
+        if proceed:
+            proceed()
+
+    def failed(error: BaseException) -> None:
+        session.dialog = Dialog("Nothing was saved", f"{error}\n\nYour work is still open.", {"OK": lambda: None})
+
+    session.request(lambda: session.simulation.stage.save(path, write), written, failed)
+
+
+def _wrap(body: int, picture: str, world: World) -> None:
+    load_file(world, picture)
+    world[body].add(Surface(image=picture))

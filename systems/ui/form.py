@@ -1,0 +1,168 @@
+"""Rows of a label and a control. Each is given a value, and a function to call with a new one."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from imgui_bundle import ImVec2, imgui
+
+from gravwell.components.fields import Rgb
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.systems.ui import widgets
+from gravwell.systems.ui.scales import Scale
+
+Assign = Callable[[Any], object]
+
+_FRAMES_TO_FOCUS = 4
+_DRAG_PIXELS = 3.0
+
+
+@dataclass
+class _Hand:
+    """The one control that is in use."""
+
+    control: int = 0
+    gesture: Hashable = None
+    start: float = 0.0
+    value: float | None = None
+    """While it is dragged. The snapshot lags behind it."""
+    text: str | None = None
+    """While it is typed in."""
+    first_text: str = ""
+    opened_in: int = 0
+    """An ImGui frame."""
+
+
+class Form:
+    def __init__(self, frame: WindowFrame) -> None:
+        self.frame, self.units = frame, frame.snapshot.units
+        self._hand = frame.session.resource(_Hand)
+
+    def edit(self, what: str, change: Callable[[World, Any], object]) -> Assign:
+        """An `assign` that changes the world. All of one drag is undone together."""
+
+        def assign(value: Any) -> None:
+            gesture = self._hand.gesture if imgui.is_mouse_down(0) else None
+            self.frame.session.edit(f"change {what}", lambda world: change(world, value), gesture)
+
+        return assign
+
+    def toggle(self, name: str, value: bool, assign: Assign, explanation: str | None = None) -> None:
+        widgets.label(name, explanation)
+        if imgui.checkbox(f"##{name}", value)[0]:
+            self._give(name, assign, lambda: not value)
+
+    def choice(
+        self, name: str, value: Any, choices: Mapping[Any, str], assign: Assign, explanation: str | None = None
+    ) -> None:
+        widgets.label(name, explanation)
+        if (place := widgets.menu(name, choices.get(value, str(value)), list(choices.values()))) is not None:
+            self._give(name, assign, lambda: list(choices)[place])
+
+    def color(self, name: str, value: Rgb | None, assign: Assign, optional: bool = True) -> None:
+        widgets.label(name)
+        flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_options
+        changed, chosen = imgui.color_edit3(f"##{name}", list(value or (0.6, 0.6, 0.6)), flags)
+        if imgui.is_item_activated():
+            self._hand.gesture = object()
+        if changed:
+            self._give(name, assign, lambda: tuple(min(max(float(part), 0.0), 1.0) for part in chosen))
+        if optional:
+            imgui.same_line()
+            if widgets.button(f"Automatic##{name}", widgets.share(1), chosen=value is None):
+                assign(None)
+
+    def text(self, name: str, value: str, assign: Assign, explanation: str | None = None, hint: str = "") -> None:
+        """It is assigned on Enter, or on leaving the field."""
+        widgets.label(name, explanation)
+        hand, control = self._hand, imgui.get_id(f"##{name}")
+        mine = hand.control == control and hand.text is not None
+        _, text = imgui.input_text_with_hint(f"##{name}", hint, (hand.text or "") if mine else value)
+        if imgui.is_item_active():
+            hand.control, hand.text = control, text
+        elif mine:
+            hand.text = None
+        if imgui.is_item_deactivated_after_edit() and text != value:
+            self._give(name, assign, lambda: text)
+
+    def number(
+        self,
+        name: str,
+        value: float | None,
+        scale: Scale,
+        assign: Assign,
+        explanation: str | None = None,
+        optional: bool = False,
+    ) -> None:
+        """Drag it, or click and type. An optional number is None when its text is empty."""
+        widgets.label(name, explanation)
+        self._number(name, value, scale, assign, widgets.share(1), optional)
+
+    def vector(self, name: str, value: Sequence[float], scale: Scale, assign: Callable[[int, float], object]) -> None:
+        """`assign` gets the axis too, since the other two may have moved on."""
+        imgui.text_disabled(name)
+        width = widgets.share(3)
+        with widgets.font(13):
+            for axis, part in enumerate(value):
+                if axis:
+                    imgui.same_line()
+                self._number(f"{name} {'xyz'[axis]}", float(part), scale, partial(assign, axis), width, False)
+
+    def _number(
+        self, name: str, value: float | None, scale: Scale, assign: Assign, width: float, optional: bool
+    ) -> None:
+        hand, control = self._hand, imgui.get_id(f"##{name}")
+        if hand.control == control and hand.text is not None:
+            text = self._type(name, width)
+            if text is not None:
+                empty = optional and text.strip().lower() in ("", "auto")
+                self._give(name, assign, lambda: None if empty else scale.read(text, hand.start, self.units))
+            return
+        released = imgui.button(f"##{name}", ImVec2(width, 0))
+        if imgui.is_item_activated():
+            hand.control, hand.gesture, hand.start, hand.value, hand.text = control, object(), value or 0.0, None, None
+        if released and hand.value is None:
+            hand.text = hand.first_text = "" if value is None else scale.for_typing(value, self.units)
+            hand.opened_in, self.frame.input.focusing = imgui.get_frame_count(), True
+        elif imgui.is_item_active() and imgui.is_mouse_dragging(0, _DRAG_PIXELS):
+            value = scale.dragged(hand.start, imgui.get_mouse_drag_delta(0, _DRAG_PIXELS).x / width)
+            if value != hand.value:
+                hand.value = value
+                self._give(name, assign, lambda: value)
+        widgets.tip("Drag, or click to type")
+        _paint_number("auto" if value is None else scale.written(value, self.units), value, scale)
+
+    def _type(self, name: str, width: float) -> str | None:
+        """Returns the text when it is finished, if it has changed."""
+        hand = self._hand
+        age = imgui.get_frame_count() - hand.opened_in
+        if age == 1:
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(width)
+        _, text = imgui.input_text(f"##{name} typed", hand.text or "", imgui.InputTextFlags_.auto_select_all)
+        opening = age < _FRAMES_TO_FOCUS and not imgui.get_io().want_text_input
+        self.frame.input.focusing |= opening
+        hand.text = text if opening or imgui.is_item_active() else None
+        return text if hand.text is None and text != hand.first_text else None
+
+    def _give(self, name: str, assign: Assign, value: Callable[[], Any]) -> None:
+        try:
+            assign(value())
+        except SceneError as error:
+            self.frame.session.notices.say(f"{name}: {error}", "warning", "form")
+
+
+def _paint_number(text: str, value: float | None, scale: Scale) -> None:
+    canvas, low, high = imgui.get_window_draw_list(), imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    if scale.is_slider and value is not None:
+        x = low.x + 4 + (high.x - low.x - 8) * scale.fraction(value)
+        canvas.add_rect_filled(low, ImVec2(x + 2, high.y), imgui.get_color_u32(imgui.Col_.header), 4)
+        thumb = imgui.get_color_u32(imgui.Col_.slider_grab, 0.75)
+        canvas.add_rect_filled(ImVec2(x - 1, low.y + 3), ImVec2(x + 1, high.y - 3), thumb)
+    text = widgets.shortened(text, high.x - low.x - 2)
+    size = imgui.calc_text_size(text)
+    place = ImVec2(round((low.x + high.x - size.x) / 2), round((low.y + high.y - size.y) / 2))
+    canvas.add_text(place, imgui.get_color_u32(imgui.Col_.text_disabled if value is None else imgui.Col_.text), text)

@@ -1,0 +1,187 @@
+"""The Selected body panel: its orbit, and every component."""
+
+import dataclasses
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_EARTH_AMERICAS
+from pydantic.fields import FieldInfo
+
+from gravwell.components import BlackHole, Name, Render
+from gravwell.components.base import Model, parameters
+from gravwell.components.dimensions import DENSITY, LENGTH, MASS, SPEED, TIME
+from gravwell.components.handles import KINDS, Kind
+from gravwell.engine.ecs.system import FrameSystem, Phase, scene_name
+from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.reference import reference_to
+from gravwell.engine.scene.elements import orbit_from_state
+from gravwell.engine.scene.units import describe
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.systems.ui import fields, widgets
+from gravwell.systems.ui.form import Form
+from gravwell.systems.ui.orbit_camera import follow
+from gravwell.systems.ui.primary import primary_row
+from gravwell.systems.ui.scales import Scale
+
+TITLE = "Selected body"
+
+_MOST_LISTED = 300
+_RADII_AWAY = 7.0
+
+
+class SelectedBodyPanel(FrameSystem):
+    phase = Phase.UI
+
+    def process(self, frame: WindowFrame) -> None:
+        if not frame.panel(TITLE, ICON_FA_EARTH_AMERICAS):
+            return
+        snapshot, body = frame.snapshot, frame.selected
+        named = list(snapshot.names)[:_MOST_LISTED]
+        imgui.set_next_item_width(-imgui.FLT_MIN)
+        shown = "Choose a body" if body is None else reference_to(snapshot, body)
+        if (place := widgets.menu("body", shown, [snapshot.names[other] for other in named])) is not None:
+            frame.session.select(named[place])
+        if body is None or (row := snapshot.row_of(body)) is None:
+            widgets.note("Or click one in the scene.")
+            return
+        form = Form(frame)
+        with widgets.scope(str(body)):
+            _buttons(frame, body, row)
+            _basics(form, body, row)
+            _orbit(frame, row)
+            _motion(form, body, row)
+            _components(form, body)
+
+
+def _buttons(frame: WindowFrame, body: int, row: int) -> None:
+    reference, snapshot = reference_to(frame.snapshot, body), frame.snapshot
+    followed = frame.view.camera.follow == reference
+    clicked = widgets.buttons(["Follow", "Zoom to", "Remove"], "Follow" if followed else None)
+    if clicked == "Follow":
+        follow(frame, None if followed else reference)
+    elif clicked == "Zoom to":
+        hole = snapshot.having(BlackHole).get(body)
+        size = 3 * hole.horizon if hole else snapshot.radii[row] * frame.visuals.body_scale
+        follow(frame, reference, distance=_RADII_AWAY * float(size) or frame.camera.distance / 10)
+    elif clicked == "Remove":
+        frame.input.requested.add("remove")
+    imgui.spacing()
+
+
+def _basics(form: Form, body: int, row: int) -> None:
+    frame, snapshot = form.frame, form.frame.snapshot
+
+    def setter(name: str) -> Any:
+        return form.edit(name, lambda world, value: setattr(world[body], name, value))
+
+    form.text("Name", snapshot.names.get(body, ""), setter("name"))
+    kinds = {kind: widgets.words(kind) for kind in KINDS}
+    form.choice("Kind", KINDS[snapshot.kinds[row]], kinds, form.edit("kind", partial(_set_kind, body)))
+    mass, radius = float(snapshot.masses[row]), float(snapshot.radii[row])
+    form.number("Mass", mass, Scale(MASS, 0, typical=fields.typical(frame, MASS)), setter("mass"))
+    form.number("Radius", radius, Scale(LENGTH, 0, typical=fields.typical(frame, LENGTH)), setter("radius"))
+    if mass and radius**3:
+        density = 3 * mass / (4 * math.pi * radius**3)
+        form.number("Density", density, Scale(DENSITY, 0), form.edit("density", partial(_set_density, body)))
+    color = None if np.isnan(snapshot.colors[row, 0]) else tuple(snapshot.colors[row].tolist())
+    form.color("Colour", color, form.edit("colour", lambda world, rgb: setattr(world[body][Render], "color", rgb)))
+
+
+def _set_kind(body: int, world: World, kind: Kind) -> None:
+    if kind != "black_hole":
+        world[body].discard(BlackHole)
+        world[body][Render].kind = kind
+    elif BlackHole not in world[body]:
+        world[body].add(BlackHole())
+
+
+def _set_density(body: int, world: World, density: float) -> None:
+    if density <= 0:
+        raise SceneError("a density must be above 0")
+    world[body].radius = np.cbrt(3 * world[body].mass / (4 * math.pi * density))
+
+
+def _orbit(frame: WindowFrame, row: int) -> None:
+    snapshot, primary = frame.snapshot, primary_row(frame)
+    if primary is None or not snapshot.G:
+        return
+    position, velocity = (vectors[row] - vectors[primary] for vectors in (snapshot.positions, snapshot.velocities))
+    mu = snapshot.G * float(snapshot.masses[[row, primary]].sum())
+    if not (position.any() and mu):
+        return
+    orbit, written = orbit_from_state(position, velocity, mu), partial(describe, units=snapshot.units)
+    name = reference_to(snapshot, int(snapshot.ids[primary]))
+    widgets.heading(f"Orbit round {name}" if orbit.bound else f"Unbound from {name}")
+    widgets.reading("Distance", written(math.hypot(*position), LENGTH))
+    widgets.reading("Speed", written(math.hypot(*velocity), SPEED))
+    if orbit.bound:
+        widgets.reading("Period", written(orbit.period, TIME))
+        widgets.reading("Semi-major axis", written(orbit.a, LENGTH))
+    widgets.reading("Periapsis", written(orbit.q, LENGTH))
+    widgets.reading("Eccentricity", f"{orbit.e:.4f}")
+    angles = f"Node {orbit.node:.2f}°, argument of periapsis {orbit.arg_periapsis:.2f}°"
+    widgets.reading("Inclination", f"{orbit.i:.2f}°", f"{angles}, true anomaly {orbit.true_anomaly:.2f}°")
+
+
+def _motion(form: Form, body: int, row: int) -> None:
+    def change(name: str, axis: int, world: World, value: float) -> None:
+        vector = getattr(world[body], name).copy()
+        vector[axis] = value
+        setattr(world[body], name, vector)
+
+    def assign(name: str, axis: int, value: float) -> None:
+        form.edit(name, partial(change, name, axis))(value)
+
+    snapshot = form.frame.snapshot
+    widgets.heading("Motion")
+    speed = math.hypot(*snapshot.velocities[row]) or fields.typical(form.frame, SPEED)
+    lengths, speeds = Scale(LENGTH, typical=fields.typical(form.frame, LENGTH)), Scale(SPEED, typical=speed / 4)
+    form.vector("Position", snapshot.positions[row].tolist(), lengths, partial(assign, "position"))
+    form.vector("Velocity", snapshot.velocities[row].tolist(), speeds, partial(assign, "velocity"))
+
+
+def _components(form: Form, body: int) -> None:
+    frame, snapshot = form.frame, form.frame.snapshot
+    held = {kind: holders[body] for kind, holders in snapshot.components.items() if body in holders}
+    held.pop(Name, None)
+    imgui.spacing()
+    for kind in sorted(held, key=scene_name):
+        with widgets.scope(scene_name(kind)):
+            _component(form, body, held[kind])
+    absent = {
+        widgets.words(name): kind
+        for name, kind in snapshot.registry.components.items()
+        if kind not in held and not any(field.is_required() for field in parameters(kind).values())
+    }
+    imgui.set_next_item_width(-imgui.FLT_MIN)
+    if absent and (place := widgets.menu("add component", "Add a component", list(absent))) is not None:
+        kind = list(absent.values())[place]
+        frame.edit(f"add {scene_name(kind)}", lambda world: world[body].add(kind()))
+
+
+def _component(form: Form, body: int, component: object) -> None:
+    kind = type(component)
+    flags = imgui.TreeNodeFlags_.default_open
+    imgui.push_style_color(imgui.Col_.header, imgui.get_color_u32(imgui.Col_.button))
+    is_open, kept = imgui.collapsing_header(widgets.words(scene_name(kind)), True, flags)
+    imgui.pop_style_color()
+    if not kept:
+        discard = partial(_set_kind, body, kind="planet") if kind is BlackHole else lambda w: w[body].discard(kind)
+        form.frame.edit(f"remove {scene_name(kind)}", discard)
+    if not is_open:
+        return
+    if isinstance(component, Model):
+        fields.world_rows(form, type(component), fields.settings_of(component), lambda world: world[body][kind])
+    elif dataclasses.is_dataclass(component):
+
+        def change(name: str, world: World, value: object) -> None:
+            world[body].add(dataclasses.replace(world[body][kind], **{name: value}))
+
+        for field in dataclasses.fields(component):
+            value = getattr(component, field.name)
+            assign = form.edit(field.name, partial(change, field.name))
+            fields.field_row(form, field.name, FieldInfo.from_annotation(type(value)), value, assign)

@@ -1,0 +1,49 @@
+"""Keys for time, undo and what is drawn."""
+
+import math
+
+from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.playback import SPEEDS
+
+SPEED_KEYS = {"slow_motion": 0.1, "speed_1": 1.0, "speed_2": 2.0, "speed_10": 10.0, "speed_max": math.inf}
+_SWITCHES = "trails", "grid", "labels", "orbits", "velocity_arrows"
+
+
+class Shortcuts(FrameSystem):
+    phase = Phase.INPUT
+
+    def process(self, frame: WindowFrame) -> None:
+        self._time(frame)
+        session, pressed, layout = frame.session, frame.input.pressed, frame.layout
+        if pressed("undo"):
+            session.undo()
+        if pressed("redo"):
+            session.redo()
+        if pressed("clear") and len(frame.snapshot):
+            frame.edit("remove all bodies", lambda world: world.remove(world.entities))
+            session.notices.say("Removed all bodies. Ctrl+Z brings them back.", topic="undo")
+        for name in filter(pressed, _SWITCHES):
+            setattr(frame.visuals, name, not getattr(frame.visuals, name))
+        layout.hidden ^= pressed("panels")
+        session.full_screen ^= pressed("full_screen")
+        if (any(layout.open.values()) or layout.hidden or frame.selected is not None) and pressed("cancel"):
+            layout.hidden, layout.open = False, dict.fromkeys(layout.open)
+            session.select(None)
+
+    def _time(self, frame: WindowFrame) -> None:
+        session, pressed, playback = frame.session, frame.input.pressed, frame.session.playback
+        if pressed("pause"):
+            session.pause(not playback.paused)
+        if pressed("step"):
+            session.step(1)
+        if pressed("step_back"):
+            session.step(-1)
+        if pressed("reset"):
+            session.reset()
+        if pressed("slower"):
+            playback.speed = max((speed for speed in SPEEDS if speed < playback.speed), default=SPEEDS[0])
+        if pressed("faster"):
+            playback.speed = min((speed for speed in SPEEDS if speed > playback.speed), default=SPEEDS[-1])
+        for action in filter(pressed, SPEED_KEYS):
+            playback.speed = SPEED_KEYS[action]

@@ -1,0 +1,71 @@
+"""The Simulation panel: speed, the step, and the constants."""
+
+from imgui_bundle import imgui
+from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_GAUGE_HIGH
+
+from gravwell.components.dimensions import SPEED, TIME, Dimension
+from gravwell.engine.ecs.protocols import GravitySolver
+from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.errors import SceneError
+from gravwell.engine.scene.units import describe
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.timeline import TIMELINE_BYTES
+from gravwell.systems.ui import fields, widgets
+from gravwell.systems.ui.form import Form
+from gravwell.systems.ui.scales import Scale
+from gravwell.systems.ui.shortcuts import SPEED_KEYS
+from gravwell.systems.ui.time_bar import speed_text
+
+
+def gravitational_constant(form: Form) -> None:
+    """In a scene with units it is shown as a multiple of the true one."""
+    snapshot = form.frame.snapshot
+    name, true = ("G / true G", snapshot.units.G) if snapshot.units else ("G", 1.0)
+    assign = form.edit("G", lambda world, value: setattr(world, "G", value * true))
+    form.number(name, snapshot.G / true, Scale(Dimension(), 0), assign, "The strength of gravity.")
+
+
+class SimulationPanel(FrameSystem):
+    phase = Phase.UI
+
+    def process(self, frame: WindowFrame) -> None:
+        if not frame.panel("Simulation", ICON_FA_GAUGE_HIGH, "left"):
+            return
+        form, snapshot, playback = Form(frame), frame.snapshot, frame.session.playback
+        if snapshot.info.description:
+            widgets.note(snapshot.info.description)
+        widgets.heading("Speed")
+        speeds = {speed_text(speed): speed for speed in SPEED_KEYS.values()}
+        if clicked := widgets.buttons(list(speeds), speed_text(playback.speed)):
+            playback.speed = speeds[clicked]
+        pace = describe(playback.achieved * snapshot.dt, TIME, snapshot.units)
+        achieved = f"{speed_text(playback.achieved / frame.visuals.tick_rate)}: {pace} a second"
+        widgets.reading("Achieved", achieved if playback.running else "paused")
+        fields.model_rows(form, frame.visuals, ["tick_rate"])
+
+        widgets.heading("Time")
+        about = "Type a time, earlier or later. It pauses at the nearest tick."
+        form.number("Go to", snapshot.time, Scale(TIME, typical=200 * snapshot.dt), lambda t: _go_to(frame, t), about)
+        assign = form.edit("dt", lambda world, dt: setattr(world, "dt", dt))
+        form.number("Tick (dt)", snapshot.dt, Scale(TIME, 0), assign, "The simulated time in one tick.")
+        used = f"{frame.session.status.timeline_bytes / 1e6:,.1f} of {TIMELINE_BYTES / 1e6:.0f} MB"
+        widgets.reading("Timeline", used, "Memory for rewinding. When it is full, fewer states are kept.")
+
+        widgets.heading("Laws")
+        gravitational_constant(form)
+        if snapshot.c is not None:
+            assign = form.edit("c", lambda world, c: setattr(world, "c", c))
+            form.number("Speed of light", snapshot.c, Scale(SPEED, 0), assign)
+        for system in snapshot.systems:
+            if issubclass(system.kind, GravitySolver) and system.parameters["enabled"]:
+                softening = {"softening": system.parameters["softening"]}
+                fields.world_rows(form, system.kind, softening, lambda world, key=system.key: world.system(key))  # type: ignore[misc]
+        imgui.spacing()
+        widgets.actions(frame, reset="Reset", clear="Remove all bodies")
+
+
+def _go_to(frame: WindowFrame, time: float) -> None:
+    ticks = (time - frame.snapshot.time) / frame.snapshot.dt
+    if abs(ticks) > 1e15:
+        raise SceneError("that is too many ticks away")
+    frame.session.seek(frame.snapshot.ticks + round(ticks))

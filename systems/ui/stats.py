@@ -1,0 +1,84 @@
+"""The Stats panel: rates, conserved quantities, the monitor's verdict and the event log."""
+
+import math
+from functools import partial
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_HEART_PULSE
+
+from gravwell.components.dimensions import ANGULAR_MOMENTUM, ENERGY, LENGTH, MASS, SPEED, TIME
+from gravwell.engine.ecs.events import Contact
+from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.health import Health
+from gravwell.engine.scene.units import Units, describe
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.systems.ui import widgets
+from gravwell.systems.ui.theme import tone
+
+_METER_SECONDS = 0.5
+_MOST_EVENTS = 100
+_VERBS = {"merge": "merged with", "bounce": "bounced off", "absorb": "fell into"}
+
+
+class StatsPanel(FrameSystem):
+    phase = Phase.UI
+
+    _frames: int = 0
+    _since: float = 0.0
+    _frame_rate: float = 0.0
+
+    def process(self, frame: WindowFrame) -> None:
+        self._frames += 1
+        if frame.clock - self._since >= _METER_SECONDS:
+            self._frame_rate, self._frames, self._since = self._frames / (frame.clock - self._since), 0, frame.clock
+        if not frame.panel("Stats", ICON_FA_HEART_PULSE):
+            return
+        snapshot, ticks = frame.snapshot, frame.session.playback.achieved
+        widgets.reading("Frames", f"{self._frame_rate:.0f} a second")
+        widgets.reading("Ticks", f"{ticks:,.{0 if ticks >= 10 else 1}f} a second")
+        widgets.reading("Tick", f"{snapshot.ticks:,}")
+        widgets.reading("Bodies", f"{len(snapshot):,}")
+        widgets.reading("Mass", describe(float(snapshot.masses.sum()), MASS, snapshot.units))
+        widgets.heading("Monitor")
+        if isinstance(health := snapshot.extras.get("monitor"), Health):
+            _health(frame, health)
+        else:
+            widgets.note("Nothing is measured while the monitor is off. It is in the Systems panel.")
+        widgets.heading("Event log")
+        _log(frame)
+
+
+def _health(frame: WindowFrame, health: Health) -> None:
+    written = partial(describe, units=frame.snapshot.units)
+    widgets.paragraph(widgets.words(health.verdict), tone(frame, "good" if health.healthy else "warning"))
+    widgets.reading("Energy", written(health.energy, ENERGY))
+    widgets.reading("   kinetic", written(health.kinetic, ENERGY))
+    widgets.reading("   potential", written(health.potential, ENERGY))
+    about = "Relative, leaving out what collisions, edits and other forces did."
+    widgets.reading("   error", f"{health.energy_error:.1e}", about)
+    widgets.reading("Ang. momentum", written(math.hypot(*health.angular_momentum), ANGULAR_MOMENTUM))
+    widgets.reading("   error", f"{health.angular_momentum_error:.1e}", about)
+    center = (f"{axis}  {written(part, LENGTH)}" for axis, part in zip("xyz", health.center_of_mass, strict=True))
+    widgets.reading("Centre of mass", "\n".join(center))
+
+
+def _log(frame: WindowFrame) -> None:
+    snapshot = frame.snapshot
+    if not (snapshot.events or snapshot.warnings or snapshot.notes):
+        widgets.note("Collisions and warnings will be listed here.")
+        return
+    imgui.set_next_window_size_constraints(ImVec2(0, 0), ImVec2(imgui.FLT_MAX, 190))
+    imgui.begin_child("log", child_flags=imgui.ChildFlags_.auto_resize_y)
+    with widgets.font(13.5):
+        for warning in reversed(snapshot.warnings):
+            widgets.paragraph(warning, tone(frame, "warning"))
+        for event in reversed(snapshot.events[-_MOST_EVENTS:]):
+            widgets.paragraph(_event(event, snapshot.units))
+        for note in reversed(snapshot.notes[-_MOST_EVENTS:]):
+            widgets.paragraph(note, widgets.dim())
+    imgui.end_child()
+
+
+def _event(event: Contact, units: Units | None) -> str:
+    (first, second), verb = event.names, _VERBS.get(event.outcome, "met")
+    return f"t = {describe(event.time, TIME, units)}: {second} {verb} {first} at {describe(event.speed, SPEED, units)}"

@@ -1,0 +1,132 @@
+"""Small pieces that the panels share. Whatever text they are given is shown as it is."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from imgui_bundle import ImVec2, ImVec4, imgui
+
+from gravwell.engine.window.bindings import hint
+from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.gui import bold_font, literal
+
+_LABEL_SHARE = 0.4
+
+
+def words(name: str) -> str:
+    """`grid_depth` as `Grid depth`. A symbol such as `c` keeps its case."""
+    return name if len(name) < 3 else name[0].upper() + name[1:].replace("_", " ")
+
+
+def dim() -> ImVec4:
+    return imgui.get_style_color_vec4(imgui.Col_.text_disabled)
+
+
+def paragraph(text: str, color: ImVec4 | None = None) -> None:
+    imgui.push_style_color(imgui.Col_.text, color or imgui.get_style_color_vec4(imgui.Col_.text))
+    imgui.text_wrapped(literal(text))
+    imgui.pop_style_color()
+
+
+def note(text: str) -> None:
+    with font(13.5):
+        paragraph(text, dim())
+
+
+def heading(text: str) -> None:
+    with font(14, bold=True):
+        imgui.separator_text(literal(text))
+
+
+@contextmanager
+def font(size: float = 0, bold: bool = False) -> Iterator[None]:
+    imgui.push_font(bold_font() if bold else None, size)
+    yield
+    imgui.pop_font()
+
+
+@contextmanager
+def scope(name: str) -> Iterator[None]:
+    """Tells widgets with the same label apart."""
+    imgui.push_id(literal(name))
+    yield
+    imgui.pop_id()
+
+
+def tip(text: str | None) -> None:
+    """For the last widget."""
+    if text and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip) and not imgui.is_item_active():
+        imgui.set_tooltip(literal(textwrap.fill(text.replace("`", ""), 52)))
+
+
+def label(text: str, explanation: str | None = None, framed: bool = True) -> None:
+    """The left of a row. The next widget fills the right."""
+    left, width = imgui.get_cursor_pos_x(), imgui.get_content_region_avail().x
+    if framed:
+        imgui.align_text_to_frame_padding()
+    imgui.text_disabled(shortened(text, width * _LABEL_SHARE - 4))
+    tip(explanation or text)
+    imgui.same_line(left + round(width * _LABEL_SHARE))
+    imgui.set_next_item_width(-imgui.FLT_MIN)
+
+
+def shortened(text: str, width: float) -> str:
+    text = literal(text[:200]).replace("\n", " ")
+    while len(text) > 2 and imgui.calc_text_size(text).x > width:
+        text = text[:-2] + "…"
+    return text
+
+
+def reading(name: str, value: str, explanation: str | None = None) -> None:
+    """A row that cannot be edited."""
+    label(name, explanation, framed=False)
+    imgui.text_wrapped(literal(value))
+
+
+def button(text: str, width: float = 0, chosen: bool = False, enabled: bool = True, flat: bool = False) -> bool:
+    fill = imgui.get_color_u32(imgui.Col_.header if chosen else imgui.Col_.button)
+    imgui.push_style_color(imgui.Col_.button, 0 if flat and not chosen else fill)
+    imgui.push_style_color(imgui.Col_.text, imgui.get_color_u32(imgui.Col_.check_mark if chosen else imgui.Col_.text))
+    imgui.begin_disabled(not enabled)
+    clicked = imgui.button(text, ImVec2(width, 0))
+    imgui.end_disabled()
+    imgui.pop_style_color(2)
+    return clicked
+
+
+def share(count: int) -> float:
+    """The width of each of so many widgets that fill what is left of a line."""
+    return (imgui.get_content_region_avail().x - (count - 1) * imgui.get_style().item_spacing.x) // count
+
+
+def buttons(texts: Sequence[str], chosen: str | None = None) -> str | None:
+    """A line of equal buttons. Returns the one that was clicked."""
+    width, clicked = share(len(texts)), None
+    for number, text in enumerate(texts):
+        if number:
+            imgui.same_line()
+        if button(text, width, text == chosen):
+            clicked = text
+    return clicked
+
+
+def actions(frame: WindowFrame, **texts: str) -> None:
+    """A line of buttons that do what keys do, by the names in `bindings.py`."""
+    width = share(len(texts))
+    for number, (action, text) in enumerate(texts.items()):
+        if number:
+            imgui.same_line()
+        if button(f"{text}###{action}", width):
+            frame.input.requested.add(action)
+        tip(hint(action))
+
+
+def menu(key: str, shown: str, choices: Sequence[str]) -> int | None:
+    """A list that drops down. Returns the place of the choice that was clicked."""
+    clicked = None
+    if imgui.begin_combo(f"##{key}", literal(shown), imgui.ComboFlags_.height_large):
+        for place, choice in enumerate(choices):
+            if imgui.selectable(f"{literal(choice)}##{place}", choice == shown)[0]:
+                clicked = place
+        imgui.end_combo()
+    return clicked
