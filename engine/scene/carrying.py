@@ -86,7 +86,7 @@ class _Importer:
         file = _file(group)
         if self._sides(group).any():
             what = group.names[0] if len(group) == 1 else f"{len(group):,} bodies"
-            dates = " to ".join(dict.fromkeys(map(format_epoch, (file.dates.min(), file.dates.max()))))
+            dates = " ... ".join(dict.fromkeys(map(format_epoch, (file.dates.min(), file.dates.max()))))
             self.world.note(
                 f"{file.path}: carried {what} from {dates} to the scene's epoch, {format_epoch(self.epoch)}, "
                 "under the gravity of the scene's bodies"
@@ -113,6 +113,8 @@ class _Importer:
                     "use one centre for both, or add the missing body to the scene"
                 )
         sun = directory.find_any_case(SUN)
+        if not sun and first.centre in (SUN, BARYCENTRE) and not any(group.mass.any() for group in self.placed):
+            self.world.warn(f"{loose[0].entry.where}: this scene has no Sun to orbit: add `extends: solar_system`")
         if first.centre != BARYCENTRE and any(group.mass.any() for group in self.placed):
             raise loose[0].entry.error(
                 f"{first.path} is measured from {first.centre}, and the scene has no body of that name: add one"
@@ -128,8 +130,8 @@ class _Importer:
         if not self._sides(group).any():
             return
         dates = f"{file.path} is dated {format_epoch(file.dates[self._sides(group) != 0][0])}"
-        same_day = (_file(other) for other in self.centres if not self._sides(other).all())
-        dates += f", but {next((other.path for other in same_day), 'the scene')} {format_epoch(self.epoch)}"
+        same_day = (_file(other).path for other in self.centres if other is not group and not self._sides(other).all())
+        dates += f", but {next(same_day, 'the scene')} {format_epoch(self.epoch)}"
         sun = directory.find_any_case(SUN)
         if not (self.centres[group] or (file.centre == BARYCENTRE and sun)):
             missing = SUN if file.centre == BARYCENTRE else file.centre

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
     r"|(?P<real>[-+]?(?:\.[0-9]+|[0-9][0-9_]*(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<special>[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))"
 )
+_TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep"
 _BARE_COLOUR = re.compile(r":[ \t]+(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))\s*(?:$|[,}#])")
 _SURROGATE_PAIR = re.compile(rb"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
@@ -135,7 +136,7 @@ class _Reader:
             if levels and nest:
                 nest[-1][2] = max(nest[-1][2], levels)
             if len(nest) + levels > MAX_DEPTH:
-                raise self._error(event.start_mark, f"this is nested more than {MAX_DEPTH} deep")
+                raise self._error(event.start_mark, _TOO_DEEP)
             if values > MAX_VALUES:
                 message = f"the scene holds more than {MAX_VALUES:,} values, with aliases expanded"
                 raise self._error(event.start_mark, message)
@@ -188,9 +189,11 @@ class _Reader:
         mark = error.problem_mark
         assert mark is not None
         start = error.context_mark or mark
-        self._refuse_bare_colour(start.line, mark.line)
+        self._refuse_bare_colour(start.line - 10, mark.line)  # its comment hides a closing bracket further up
         line, problem = self._line(mark.line), str(error.problem)
-        nearby = self._line(start.line) + self._line(max(mark.line - 1, 0)) + line
+        nearby = "\n".join((self._line(start.line), self._line(max(mark.line - 1, 0)), line))
+        if "nesting" in problem:  # libyaml looks ahead, and may meet its own limit first
+            return self._error(mark, _TOO_DEEP)
         if "\N{NO-BREAK SPACE}" in nearby:
             advice = "there is a no-break space near here, as web pages leave: type an ordinary one"
         elif re.search(r"(^|\s)//", nearby):

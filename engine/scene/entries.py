@@ -13,6 +13,7 @@ from gravwell.components.handles import KINDS, NO_COLOR, color_values, kind_code
 from gravwell.engine.ecs.columns import checked
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, blame, suggest
+from gravwell.engine.registry import place_of
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.ephemeris import GM_SUN, Ephemeris
 from gravwell.engine.scene.files import folder_of, require_file
@@ -23,13 +24,20 @@ from gravwell.engine.scene.groups import Group
 from gravwell.engine.scene.horizons import read_horizons
 from gravwell.engine.scene.limits import check_body_count
 from gravwell.engine.scene.mpc import read_mpc
-from gravwell.engine.scene.spec import FILE_SPECS, BodySpec, HorizonsSpec, MpcSpec, TableSpec
+from gravwell.engine.scene.spec import FILE_SPECS, BodySpec, HorizonsSpec, MpcSpec, OrbitSpec, TableSpec
 from gravwell.engine.scene.tables import read_table
 from gravwell.engine.scene.units import unit_size
 from gravwell.engine.scene.validation import Validator, check_keys, mapping, shown
 
 _SOURCES = ("generate", *FILE_SPECS)
-_COORDINATES = {**dict.fromkeys(("x", "y", "z"), "position"), **dict.fromkeys(("vx", "vy", "vz"), "velocity")}
+_TURNING = ("around", "i", "node")  # keys of both orbits and generators
+_MISPLACED = {
+    **dict.fromkeys(("x", "y", "z"), "position: [1, 0, 0]"),
+    **dict.fromkeys(("vx", "vy", "vz"), "velocity: [0, 1, 0]"),
+    **dict.fromkeys(("color", "colour"), "render: {color: gold}"),
+    **{key: f"orbit: {{{key}: ...}}" for key in OrbitSpec.model_fields},
+}
+"""Keys that people give a body, with what they mean by them."""
 
 
 @dataclass(slots=True)
@@ -52,24 +60,26 @@ def read_entry(node: Node, world: World, validator: Validator) -> Entry:
     if not isinstance(node.value, dict):
         raise node.error(f"expected a body, as in {{name: Sun, mass: 1}}, not {shown(node)}")
     keys: dict[str, Node] = node.value
-    sources = [key for key in keys if key in _SOURCES]
+    known = world.registry.components
+    sources = [key for key in keys if key in _SOURCES and key not in known]
     if len(sources) > 1:
         raise keys[sources[1]].error(f"`{sources[0]}` and `{sources[1]}` each need an entry of their own")
     model = FILE_SPECS.get(sources[0], BodySpec) if sources else BodySpec
-    known = world.registry.components
-    for key in sorted(keys.keys() & _COORDINATES.keys() - known.keys()):
-        raise (keys[key].key or node).error(f"unknown key {key!r}: write `{_COORDINATES[key]}: [1, 0, 0]`")
+    for key in (key for key in keys if key in _MISPLACED and key not in known):
+        form = f"generate: {{NAME: {{{key}: ...}}}}" if "generate" in keys and key in _TURNING else _MISPLACED[key]
+        raise (keys[key].key or node).error(f"unknown key {key!r}: write `{form}`")
     check_keys(keys, {**model.model_fields, **known, **dict.fromkeys(_SOURCES)})
-    own = {key: value for key, value in keys.items() if key in model.model_fields}
+    # A plugin's component wins, so that a key added in a later release breaks no scene.
+    for key in (key for key in keys if key in known and (key in model.model_fields or key in _SOURCES)):
+        world.warn(f"{place_of(known[key])}: this plugin's component replaces the body key {key!r}")
+    own = {key: value for key, value in keys.items() if key in model.model_fields and key not in known}
     spec = validator.build(model, node.holding(own))
     if spec.mass is None and not sources:
         raise node.error("`mass` is missing: every body needs one, and 0 makes a test particle")
-    components = {
-        known[key]: _component(known[key], value, validator)
-        for key, value in keys.items()
-        if key in known and key not in own
-    }
-    generator = _generator(keys["generate"], world, validator) if "generate" in keys else None
+    components = {known[key]: _component(known[key], value, validator) for key, value in keys.items() if key in known}
+    generator = _generator(keys["generate"], world, validator) if "generate" in sources else None
+    if isinstance(generator, Crowd) and spec.mass is not None and (generator.mass, generator.body_mass) != (None, None):
+        raise keys["mass"].error("mass: this is each body's, but the generator gives the masses too: keep one")
     return Entry(node, spec, generator, components)
 
 
@@ -128,7 +138,7 @@ def _blank(entry: Entry, count: int, kind: str) -> Group:
 def _generated(entry: Entry, generator: Generator, world: World) -> Group:
     node = entry.node.value["generate"]
     if isinstance(generator, Crowd) and entry.spec.mass is not None:  # velocities must suit these masses
-        generator = generator.model_copy(update={"mass": None, "body_mass": (entry.spec.mass,) * 2})
+        generator = generator.model_copy(update={"body_mass": (entry.spec.mass,) * 2})
     try:
         group = _from_bodies(entry, generator.generate(world))
     except Exception as error:
@@ -230,8 +240,8 @@ def _apply_shared_keys(group: Group, entry: Entry) -> None:
         group.radius[:] = spec.radius
     if spec.density is not None:
         group.radius[:] = np.cbrt(3 * group.mass / (4 * np.pi * spec.density))
-    if kind := spec.kind or (spec.render and spec.render.kind):
-        group.kind[:] = kind_code(kind)
+    if spec.kind:
+        group.kind[:] = kind_code(spec.kind)
     if spec.render and spec.render.color:
         group.color[:] = spec.render.color
 
@@ -239,6 +249,6 @@ def _apply_shared_keys(group: Group, entry: Entry) -> None:
     is_crowd = entry.generator or isinstance(spec, TableSpec)
     if len(group) and not is_crowd and KINDS[group.kind[0]] != "particle":
         wanted.setdefault(Trail, Trail())
-    if kind == "black_hole" and wanted.get(BlackHole) is None:
+    if spec.kind == "black_hole" and wanted.get(BlackHole) is None:
         wanted[BlackHole] = BlackHole()
     group.components = [component for component in wanted.values() if component is not None]

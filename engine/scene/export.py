@@ -43,6 +43,8 @@ def export_scene(world: World, path: str | os.PathLike[str]) -> None:
         )
     with replacing(path) as partial:
         partial.write_text(text, "utf-8")
+    if world.time:
+        world.note(f"{path} starts at time 0, so burns and other timed events happen anew; a save keeps the clock")
 
 
 class _Exporter:
@@ -149,7 +151,9 @@ class _Exporter:
         return values
 
     def _beside(self, ending: str) -> Path:
-        return self.path.with_name(f"{self.path.name}.{ending}")
+        path = self.path.with_name(f"{self.path.name}.{ending}")
+        check_output(path, self.world.inputs)
+        return path
 
 
 def _relative(file: Path, folder: Path) -> str:

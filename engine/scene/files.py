@@ -23,11 +23,12 @@ def require_file(path: Path, where: str) -> Path:
     try:
         if path.is_file():
             return path
-        if path.exists():
-            raise SceneError(f"{where}: {path} is not a file")
-        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
+        exists = path.exists()
+        others = [other.name for other in path.parent.glob("*") if path.suffix in ("", other.suffix) and other.suffix]
     except (OSError, ValueError) as error:
         raise SceneError(f"{where}: cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if exists:
+        raise SceneError(f"{where}: {path} is not a file")
     raise SceneError(f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else ""))
 
 
@@ -50,7 +51,7 @@ def _check_length(file: TextIO, path: Path) -> None:
     lines = 0
     while block := file.read(_BLOCK):
         if "\0" in block:
-            raise UnicodeError
+            raise UnicodeError  # a workbook, or UTF-16
         if len(block) == _BLOCK and "\n" not in block:
             raise SceneError(f"{path}:{lines + 1}:1: this line is over 1 MB long: is it the right file?")
         lines += block.count("\n")

@@ -48,8 +48,14 @@ class Group:
     def label(self) -> str:
         return repr(self.spec.name) if self.spec.name else "this entry"
 
-    def where(self, row: int) -> str:
-        if self.source and not (self.spec.name and len(self) == 1):
+    @property
+    def own_name(self) -> str | None:
+        """The entry's `name`, unless its only body has taken that."""
+        return None if list(self.names[:2]) == [self.spec.name] else self.spec.name
+
+    def where(self, row: int | None) -> str:
+        """Where a body's name, or with None the group's, is written."""
+        if row is not None and self.source and not (self.spec.name and len(self) == 1):
             return f"{self.source[0]}:{self.source[1][row]}:1"
         return self.at("name").where
 
@@ -79,18 +85,19 @@ class Directory:
     """Finds bodies and groups by name, and refuses a name that is used twice."""
 
     def __init__(self) -> None:
-        self._found: dict[str, tuple[Group, int | None]] = {}
+        self._groups: dict[str, Group] = {}
+        self._rows: dict[str, int] = {}  # a whole group has none
 
     def add(self, group: Group) -> None:
-        if group.spec.name and list(group.names[:2]) != [group.spec.name]:
-            self._add(group.spec.name, group, None)
+        if group.own_name:
+            self._add(group.own_name, group, None)
         for row, name in enumerate(group.names):
             if name:
                 self._add(name, group, row)
 
     def find(self, name: str, node: Node) -> Part:
-        if name not in self._found:
-            raise node.error(f"there is no body named {name!r}: {suggest(name, self._found)}")
+        if name not in self._groups:
+            raise node.error(f"there is no body named {name!r}: {suggest(name, self._groups)}")
         return self._part(name)
 
     def find_body(self, node: Node) -> Part:
@@ -100,20 +107,20 @@ class Directory:
         return part
 
     def find_any_case(self, name: str) -> Part | None:
-        match = name if name in self._found else next((n for n in self._found if n.lower() == name.lower()), None)
+        match = name if name in self._groups else next((n for n in self._groups if n.lower() == name.lower()), None)
         return self._part(match) if match else None
 
     def _part(self, name: str) -> Part:
-        group, row = self._found[name]
+        group, row = self._groups[name], self._rows.get(name)
         return Part(group) if row is None else Part(group, slice(row, row + 1))
 
     def _add(self, name: str, group: Group, row: int | None) -> None:
-        if name in self._found:
-            first, second = (
-                g.at("name").where if r is None else g.where(r) for g, r in (self._found[name], (group, row))
-            )
-            raise SceneError(f"{second}: the name {name!r} is already used at {first}: names must be unique")
-        self._found[name] = group, row
+        if name in self._groups:
+            first = self._groups[name].where(self._rows.get(name))
+            raise SceneError(f"{group.where(row)}: the name {name!r} is already used at {first}: names must be unique")
+        self._groups[name] = group
+        if row is not None:
+            self._rows[name] = row
 
 
 def total_mass(parts: Sequence[Part]) -> float:

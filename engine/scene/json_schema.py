@@ -46,12 +46,17 @@ def scene_schema(registry: Registry) -> Schema:
     body["properties"] |= switchable(registry.components) | {"generate": _one_of(generators)}
     body["anyOf"] = [{"required": [key]} for key in ("mass", "generate", *FILE_SPECS)]
 
-    scene = of(Settings)
+    scene, systems = of(Settings), switchable(registry.systems)
     scene["properties"] |= {
         "$schema": {"type": "string"},
         "extends": {"type": "string", "description": "A scene to start from: a file or a built-in name."},
         "plugins": {"type": ["array", "string"], "items": {"type": "string"}, "description": "Python files."},
-        "systems": {"type": "array", "items": _one_of(switchable(registry.systems))},
+        "systems": {
+            "type": ["array", "object", "null"],
+            "items": _one_of(systems),
+            "properties": systems,
+            "additionalProperties": False,
+        },
         "bodies": {"type": ["array", "null"], "items": body},
     }
     scene["anyOf"] = [{"required": ["bodies"]}, {"required": ["extends"]}]

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gravwell.components import Surface
 from gravwell.components.fields import Mark
 from gravwell.engine.ecs.info import SceneInfo
 from gravwell.engine.ecs.world import World
-from gravwell.engine.errors import suggest
+from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.gfx.maps import read_map
 from gravwell.engine.gfx.view import CENTER_OF_MASS, View
 from gravwell.engine.plugins.loading import Plugin, build_registry
 from gravwell.engine.plugins.trust import Trust
@@ -44,6 +46,7 @@ def load_scene(
     entries = [read_entry(node, world, validator) for node in source.bodies]
     _read_files(world, validator.mentions[Mark.FILE])
     populate(world, entries, _epochs(source, settings, validator), validator.mentions[Mark.BODY])
+    _check_pictures(world, validator.mentions[Mark.FILE])
     _check_camera(world, source.settings.get("camera"))
     if settings.recenter:
         _recenter(world)
@@ -121,6 +124,15 @@ def _read_files(world: World, nodes: list[Node]) -> None:
             except OSError as error:
                 raise node.error(f"cannot read {path}: {error.strerror}") from None
             world.sources.append(path)
+
+
+def _check_pictures(world: World, files: list[Node]) -> None:
+    places = {node.as_text(): node for node in files}
+    for name in dict.fromkeys(surface.image for surface in world.members(Surface).components):
+        try:
+            read_map(name, world.files[name])
+        except SceneError as error:
+            raise places[name].error(str(error)) from None
 
 
 def _check_camera(world: World, camera: Node | None) -> None:

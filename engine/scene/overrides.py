@@ -112,7 +112,7 @@ def _set_body(world: World, body: Body, steps: list[str], value: Node, validator
     elif key in ("kind", "render"):
         spec = _changed(BodySpec(), steps, value, validator)
         look = body[Render]
-        look.kind = spec.kind or (spec.render and spec.render.kind) or look.kind
+        look.kind = spec.kind or look.kind
         look.color = (spec.render and spec.render.color) or look.color
     elif key not in known:
         raise SceneError(f"{key!r} cannot be set in a save: {suggest(key, [*_BODY_FIELDS, 'kind', 'render', *known])}")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gravwell.engine.ecs.world import World
+from gravwell.engine.errors import SimulationError
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.elements import state_from_elements, true_from_mean
@@ -61,10 +62,18 @@ class Placement:
 
     @property
     def needs_forces(self) -> bool:
-        return any(group.ring_axis is not None or _is_circular(group) for group in self._order)
+        return any(map(_circles, self._order))
 
     def set_circular_speeds(self, world: World, groups: Sequence[Group]) -> None:
         """`world` holds the bodies of `groups`, in order, and gets their new velocities."""
+        try:
+            self._balance(world, groups)
+        except SimulationError as error:
+            if error.__cause__:  # a plugin's own exception
+                raise
+            raise next(filter(_circles, self._order)).entry.error(f"no circular speed can be found: {error}") from None
+
+    def _balance(self, world: World, groups: Sequence[Group]) -> None:
         rings = [group for group in self._order if group.ring_axis is not None and len(group)]
         own_pull = split(groups, _gravity_of(rings, world, groups))
         for _ in range(_MOST_ROUNDS if any(force.uses_velocity for force in world.schedule.forces) else 1):
@@ -152,6 +161,10 @@ def _around_node(group: Group) -> Node:
 
 def _is_circular(group: Group) -> bool:
     return bool(group.spec.orbit and group.spec.orbit.circular)
+
+
+def _circles(group: Group) -> bool:
+    return group.ring_axis is not None or _is_circular(group)
 
 
 def _gravity_of(rings: Sequence[Group], world: World, groups: Sequence[Group]) -> Floats:

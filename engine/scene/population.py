@@ -18,6 +18,7 @@ from gravwell.engine.scene.limits import check_body_count
 from gravwell.engine.scene.placement import Placement
 
 
+@np.errstate(all="ignore")  # what overflows is refused when it is spawned
 def populate(world: World, entries: Sequence[Entry], epochs: Sequence[float | None], mentions: Sequence[Node]) -> None:
     """Each entry is written for its epoch. Those of an extended scene are carried if the epoch has changed.
 
@@ -54,19 +55,18 @@ def populate(world: World, entries: Sequence[Entry], epochs: Sequence[float | No
 def _arrange(
     new: list[Group], groups: list[Group], directory: Directory, epoch: float | None, world: World, is_last: bool
 ) -> None:
-    with np.errstate(all="ignore"):
-        placement = Placement(new, directory, world.G)
+    placement = Placement(new, directory, world.G)
+    placement.place()
+    if imports := [group for group in new if group.ephemeris and len(group)]:
+        assert epoch is not None
+        waiting = placement.waiting_for_imports()
+        bring_in(imports, [group for group in groups if group not in waiting], directory, epoch, world)
         placement.place()
-        if imports := [group for group in new if group.ephemeris and len(group)]:
-            assert epoch is not None
-            waiting = placement.waiting_for_imports()
-            bring_in(imports, [group for group in groups if group not in waiting], directory, epoch, world)
-            placement.place()
-        if is_last or placement.needs_forces:
-            stage = world if is_last else world.copy()
-            _spawn(groups, stage)
-            if placement.needs_forces and len(stage):
-                placement.set_circular_speeds(stage, groups)
+    if is_last or placement.needs_forces:
+        stage = world if is_last else world.copy()
+        _spawn(groups, stage)
+        if placement.needs_forces and len(stage):
+            placement.set_circular_speeds(stage, groups)
 
 
 def _change_epoch(groups: list[Group], start: float, end: float, world: World) -> None:
@@ -106,8 +106,8 @@ def _spawn(groups: list[Group], world: World) -> None:
 
 
 def _add_components(group: Group, entities: list[int], world: World) -> None:
-    if group.spec.name and entities and list(group.names[:2]) != [group.spec.name]:
-        world.info.groups[group.spec.name] = entities[0], entities[-1]
+    if group.own_name and entities:
+        world.info.groups[group.own_name] = entities[0], entities[-1]
     given = next((component for component in group.components if isinstance(component, BlackHole)), None)
     hole = given or BlackHole()
     for row in range(len(group)) if given else np.flatnonzero(group.kind == HOLE):

@@ -100,7 +100,7 @@ class RenderSpec(Model):
     """How a body is drawn."""
 
     color: Color | None = None
-    kind: Kind | None = None
+    """A name such as gold, "#4488ff" in quotes, or three numbers from 0 to 1."""
 
 
 class BodySpec(Model):
@@ -113,6 +113,7 @@ class BodySpec(Model):
     """Without this or `density` the body is a point. Two points never collide."""
     density: Annotated[float, Field(gt=0), DENSITY] | None = None
     kind: Kind | None = None
+    """How it is drawn, and its default components."""
     position: Annotated[Vector, LENGTH] = (0.0, 0.0, 0.0)
     velocity: Annotated[Vector, SPEED] = (0.0, 0.0, 0.0)
     orbit: OrbitSpec | None = None
@@ -136,6 +137,12 @@ def _text_encoding(name: str) -> str:
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
+def _not_empty(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not names:
+        raise ValueError("name at least one row, or leave this out to take them all")
+    return names
+
+
 class TableSpec(BodySpec):
     table: str
     """A CSV or TSV file with the columns name, mass, x, y, z, vx, vy, vz and radius."""
@@ -153,7 +160,7 @@ class HorizonsSpec(BodySpec):
 class MpcSpec(BodySpec):
     mpc: str
     """A file of asteroid or comet orbits from the Minor Planet Center."""
-    select: Names | None = None
+    select: Annotated[Names, AfterValidator(_not_empty)] | None = None
     """Names, numbers or designations of the rows to take. By default, all."""
 
 

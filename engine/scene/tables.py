@@ -24,7 +24,7 @@ _DELIMITERS = (",", ";", "\t", "|", " ")
 _REQUIRED = ("mass", "x", "y")
 _OWN_OUTPUT = {"", "id", "time", *(element.name.replace("_", "") for element in fields(Orbit))}
 _HEADER_WITHIN = 100  # lines
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 500  # few enough to be freed before the garbage collector has to scan them
 _HEADING = re.compile(r"(.*?)(?:[(\[](.*)[)\]])?", re.DOTALL)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 and 1,234 are a thousand in some locales
 _SCIENTIFIC = re.compile(r"[-+]?\d*[.,]?\d*[eEdD][-+]?\d+")  # never grouped; Fortran writes D
@@ -32,6 +32,9 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'\u2019\s]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'\u2019\s]\d{3})+(?:,\d*)?"),
 }
+_HAS_PLAIN_MARK = re.compile(r"[.,](?!\d*[eEdD][-+]?\d)")
+_RULE = re.compile(r"[\s=:-]*|```\w*")  # as under a header, or round a table copied from Markdown
+_TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|somme|gesamt):?", re.IGNORECASE)
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -100,9 +103,20 @@ class _TableReader:
         if len(times) > 1:
             raise self._error(header_line, self.headings.index("time"), "the rows are at several times: keep one")
         self.table.numbers = {name: np.concatenate([[], *arrays]) for name, arrays in parts.items()}
+        self._drop_total()
         if not self.table.lines:
             self.table.warnings.append(f"{self.path} has a header but no bodies")
         return self.table
+
+    def _drop_total(self) -> None:
+        table = self.table
+        if not (len(table.names) > 1 and _TOTAL.fullmatch(table.names[-1])):
+            return
+        sizes = table.vectors("mass" if "mass" in table.numbers else "x")
+        if np.isclose(sizes[:-1].sum(), sizes[-1], rtol=1e-2, atol=0):
+            table.notes.append(f"{self.path}:{table.lines[-1]}:1: the row of totals is left out")
+            table.numbers = {name: numbers[:-1] for name, numbers in table.numbers.items()}
+            del table.names[-1], table.lines[-1], table.colors[-1:]
 
     def _read_header(self, lines: list[str]) -> int:
         """Take the line and delimiter that give the most known columns, and return the line's number."""
@@ -150,7 +164,7 @@ class _TableReader:
         positions = "x" in missing or "y" in missing
         remedy = " Without positions, list the bodies in the scene, each with an `orbit`." if positions else ""
         return (
-            f"the table has no {' or '.join(missing)} column. It has {', '.join(cells[:8])}"
+            f"the table has no column {' and no '.join(missing)}. It has {', '.join(cells[:8])}"
             f"{', ...' * (len(cells) > 8)}; a full header is {example}.{remedy}"
         )
 
@@ -165,12 +179,12 @@ class _TableReader:
         try:
             for row in reader:
                 line = header_line + reader.line_num
-                if len(row) != width or not row[x] or row[0].startswith("#"):
+                if len(row) != width or not row[x].strip(" -=:") or row[0].startswith("#"):
                     if _is_blank_or_comment(row, x, self.headings[0] == "name"):
                         continue
                     if len(row) < needed or any(cell.strip() for cell in row[width:]):
                         hint = ": quote a cell that holds a comma" * (len(row) > width and self.delimiter == ",")
-                        raise self._error(line, 0, f"this row has {len(row)} cells and the header {width}{hint}")
+                        raise self._error(line, 0, f"the header has {width} cells, and this row {len(row)}{hint}")
                     row = (row + [""] * width)[:width]
                 self.table.lines.append(line)
                 yield row
@@ -179,6 +193,8 @@ class _TableReader:
 
     def _find_decimal_mark(self, cells: list[tuple[str, ...]], lines: list[int]) -> str | None:
         """The first number that reads only one way decides. None while there are only whole numbers."""
+        if not any(_HAS_PLAIN_MARK.search(" ".join(cells[column.index])) for column in self.columns):
+            return None
         doubt = None
         for row, line in enumerate(lines):
             for column in self.columns:
@@ -191,7 +207,7 @@ class _TableReader:
             return None
         line, index, cell = doubt
         mark = cell[-4]
-        if (mark == ",") == (self.delimiter == ";"):  # semicolons go with decimal commas
+        if (self.delimiter, mark) in ((",", "."), (";", ",")):  # as spreadsheets pair them
             return mark
         raise self._error(
             line,
@@ -267,7 +283,7 @@ def _is_unit_of(column: str, unit: str) -> bool:
 
 def _is_blank_or_comment(row: list[str], x: int, starts_with_name: bool) -> bool:
     """A row that starts with # is a comment, unless it is a body with a name such as #7."""
-    if not any(cell.strip() for cell in row):
+    if all(map(_RULE.fullmatch, row)):
         return True
     has_position = len(row) > x and re.match(r"[-+.,]*\d", row[x])
     return row[0].startswith("#") and not (starts_with_name and has_position and row[0][1:2].isdigit())

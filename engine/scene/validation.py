@@ -18,6 +18,15 @@ from gravwell.engine.scene.units import Units, quantity
 
 Checked = TypeVar("Checked", bound=BaseModel)
 
+_WANTED = {
+    "model_type": "keys with values, as in {key: value}",
+    "string_type": "text",
+    "tuple_type": "a list",
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_parsing_size", "int_from_float"), "a whole number"),
+}
+"""For the kinds of error that pydantic words for programmers."""
+
 
 @dataclass(frozen=True)
 class _Shape:
@@ -48,7 +57,9 @@ class Validator:
         shapes = _shapes(model)
         items = mapping(node, example=next(iter(shapes), "key"))
         check_keys(items, shapes)
-        return {key: self._value(shapes[key], value) for key, value in items.items()}
+        # A block whose keys have all been commented out counts as absent.
+        given = {key: value for key, value in items.items() if not (value.value is None and shapes[key].inner)}
+        return {key: self._value(shapes[key], value) for key, value in given.items()}
 
     def _value(self, shape: _Shape, node: Node) -> Any:
         if isinstance(node.value, list):
@@ -108,11 +119,13 @@ def _located(error: ErrorDetails, root: Node) -> SceneError:
     if error["type"] == "missing" and isinstance(error["loc"][-1], str):
         message = f"`{error['loc'][-1]}` is missing"
     elif error["type"] == "literal_error":
-        choices = re.findall(r"'([^']*)'", error["ctx"]["expected"]) or [error["ctx"]["expected"]]
-        message = f"{shown(node)} is not allowed: {suggest(str(node.value), choices)}"
+        hint = suggest(str(node.value), re.findall(r"'([^']*)'", error["ctx"]["expected"]))
+        message = f"expected {error['ctx']['expected']}, not {shown(node)}" + f": {hint}" * hint.endswith("?")
+    elif error["type"] in _WANTED:
+        message = f"expected {_WANTED[error['type']]}, not {shown(node)}"
     elif message.startswith("Input should be"):
         wanted = message.removeprefix("Input should be ").partition(", ")[0].replace("a valid ", "a ")
-        wanted = wanted.replace("a integer", "a whole number").replace("a tuple", "a list")
+        wanted = re.sub(r"\d{16,}", lambda digits: f"{float(digits[0]):g}", wanted)
         message = f"expected {'a number ' * ('than' in wanted)}{wanted}, not {shown(node)}"
     return node.error(f"{name}: {message}" if name else message)
 

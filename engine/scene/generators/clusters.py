@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from pydantic import Field
 
-from gravwell.components.dimensions import LENGTH, RATE
+from gravwell.components.dimensions import LENGTH, TIME
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.generator import Bodies
 from gravwell.engine.scene.generators.crowd import Crowd, Distances, directions, mean_by_mass, power_law
@@ -44,14 +44,15 @@ class Plummer(Crowd):
 
 
 class Cloud(Crowd):
-    """Bodies spread evenly through a ball or a shell, at rest but for `random_speed` and `spin`."""
+    """Bodies spread evenly through a ball or a shell, at rest but for `random_speed` and `rotation_period`."""
 
     distance: Distances = (0.0, 1.0)
     """From the centre. One number makes a thin shell."""
-    spin: Annotated[float, RATE] = 0.0
-    """Turns the cloud about z like a solid, in radians per unit of time."""
+    rotation_period: Annotated[float, Field(gt=0), TIME] | None = None
+    """Turns the cloud about z like a solid, anticlockwise, once in this time."""
 
     def _arrange(self, masses: Floats, world: "World") -> Bodies:
         radius = power_law(world.rng, self.distance, 2 if self.flat else 3, self.count)
         position = radius[:, None] * directions(world.rng, self.count, self.flat)
-        return Bodies(mass=masses, position=position, velocity=np.cross([0, 0, self.spin], position))
+        angular_speed = 2 * np.pi / (self.rotation_period or np.inf)
+        return Bodies(mass=masses, position=position, velocity=np.cross([0, 0, angular_speed], position))

@@ -32,12 +32,12 @@ class Galaxy(TiltedCrowd):
 
     scale: Annotated[float, Field(gt=0), LENGTH] = 1.0
     """The disk's density falls by e in this distance. The halo reaches about 25 times as far."""
-    bulge: float = Field(default=0.05, ge=0, le=1)
+    bulge_fraction: float = Field(default=0.05, ge=0, le=1)
     """The bulge's share of the mass."""
-    halo: float = Field(default=0.8, ge=0, le=1)
+    halo_fraction: float = Field(default=0.8, ge=0, le=1)
     """The halo's share of the mass. The disk has what is left, and grows a bar if that is much."""
-    thickness: float = Field(default=0.15, ge=0.01, le=1)
-    """The disk's sech^2 scale height, over `scale`."""
+    scale_height: Annotated[float, Field(gt=0), LENGTH] | None = None
+    """The disk's density falls as sech^2 of the height over this. By default it is 0.15 times `scale`."""
     toomre_q: float = Field(default=1.5, ge=0, le=5)
     """The disk's random motion. Below 1 it breaks into clumps; above 2 it grows no spiral arms."""
     distance: Distances | None = None
@@ -45,17 +45,24 @@ class Galaxy(TiltedCrowd):
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
-        if self.bulge + self.halo > 1:
-            raise ValueError("`bulge` and `halo` are shares of the mass: together they can be 1 at most")
+        if self.bulge_fraction + self.halo_fraction > 1:
+            raise ValueError("`bulge_fraction` and `halo_fraction` can be 1 at most together")
+        if not 0.01 <= self._thickness <= 1:
+            raise ValueError("`scale_height` must lie between 0.01 and 1 times `scale`")
         if self.mass == 0 or self.body_mass == (0, 0):
             raise ValueError("a galaxy needs a `mass`")
         if self._disk_shape().sum() < 1e-6:
             raise ValueError("`distance` must be a range that holds some of the disk, such as 0 to 5 times `scale`")
         return self
 
+    @property
+    def _thickness(self) -> float:
+        return self.scale_height / self.scale if self.scale_height else 0.15
+
     def _arrange(self, masses: Floats, world: "World") -> Bodies:
         rng, total = world.rng, masses.sum()
-        shares = np.array([1 - self.bulge - self.halo, self.bulge, self.halo]).clip(0)
+        fractions = [self.bulge_fraction, self.halo_fraction]
+        shares = np.array([1 - sum(fractions), *fractions]).clip(0)
         weights = shares / [1, 1, 1 if self.body_mass else _HALO_BODY_WEIGHT]
         counts = np.diff(np.rint(np.cumsum([0, *weights]) / weights.sum() * self.count)).astype(int)
         shares *= counts > 0
@@ -72,9 +79,9 @@ class Galaxy(TiltedCrowd):
             vertical = np.zeros_like(RADII)
         else:
             background = spheres.sphere_potential(softening)
-            in_plane = background + disk.disk_potential(self.thickness, softening)
+            in_plane = background + disk.disk_potential(self._thickness, softening)
             mean = background + disk.sphere_potential(softening)
-            vertical = equilibrium.vertical_dispersion(disk, self.thickness, softening, background)
+            vertical = equilibrium.vertical_dispersion(disk, self._thickness, softening, background)
 
         parts = [
             self._disk(rng, counts[0], disk, in_plane, vertical),
@@ -94,7 +101,7 @@ class Galaxy(TiltedCrowd):
 
     def _disk(self, rng: np.random.Generator, count: int, disk: Profile, potential: Floats, vertical: Floats) -> Floats:
         radius, azimuth = disk.draw(rng, count), rng.uniform(0, 2 * np.pi, count)
-        height = 0.0 if self.flat else rng.logistic(0, self.thickness / 2, count)  # a sech^2 layer
+        height = 0.0 if self.flat else rng.logistic(0, self._thickness / 2, count)  # a sech^2 layer
         tables = (*equilibrium.disk_motion(disk, potential, self.toomre_q), vertical)
         rotation, *dispersions = (np.interp(radius, RADII, table) for table in tables)
         outward, forward, up = rng.normal(0, dispersions)

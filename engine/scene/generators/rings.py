@@ -44,13 +44,13 @@ class Disk(Circling):
 
     slope: float = Field(default=1.0, ge=-10, lt=2)
     """The number of bodies in unit area falls as distance^-slope."""
-    thickness: float = Field(default=0.02, ge=0, le=1)
+    aspect_ratio: float = Field(default=0.02, ge=0, le=1)
     """The root mean square of height over distance."""
 
     def _arrange(self, masses: Floats, world: "World") -> Bodies:
         rng, count = world.rng, self.count
         radius = power_law(rng, self.distance, 2 - self.slope, count)
-        latitude = np.arctan(rng.normal(0, 0 if self.flat else self.thickness, count))
+        latitude = np.arctan(rng.normal(0, 0 if self.flat else self.aspect_ratio, count))
         azimuth = rng.uniform(0, 2 * np.pi, count)
         position = from_cylindrical(azimuth, radius * np.cos(latitude), 0.0, radius * np.sin(latitude))
         return Bodies(mass=masses, position=position)

@@ -41,8 +41,8 @@ class Universe(Generator):
     """How many. By default five to eight."""
     moons: bool = True
     """Give the larger planets up to three each."""
-    count: Count = 400
-    """How many massless asteroids the two belts share."""
+    asteroids: Count = 400
+    """How many massless bodies the two belts share."""
 
     def generate(self, world: "World") -> Bodies:
         system = _System(world.rng)
@@ -50,7 +50,7 @@ class Universe(Generator):
         system.add([star], 1.0, _STAR_RADIUS, "star", world.rng.choice(_STARS), np.zeros((2, 1, 3)))
         planets = self.planets or int(world.rng.integers(5, 9))
         belts = system.add_planets(star, planets, self.moons)
-        for (inner, outer), count in zip(belts, (self.count // 2, (self.count + 1) // 2), strict=True):
+        for (inner, outer), count in zip(belts, (self.asteroids // 2, (self.asteroids + 1) // 2), strict=True):
             state = system.states(1.0, world.rng.uniform(inner, outer, count), e=0.03, i=4.0)
             system.add([None] * count, 0.0, 0.0, "particle", _ASTEROID, state)
 
