@@ -1,0 +1,70 @@
+"""What is too large is refused before memory is taken for it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gravwell.engine.scene.limits import MAX_SCENE_BYTES
+
+ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20))
+MERGE_BOMB = "a0: &a0 {x: 1}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [{f'*a{n}, ' * 9}]}}\n" for n in range(12))
+ALIAS_STAIRS = "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000))
+TOO_LARGE = {
+    "aliases": (ALIAS_BOMB, "more than 5,000,000 values"),
+    "merges": (MERGE_BOMB, "more than 5,000,000 values"),
+    "cycle": ("bodies: &a [*a]", "must come after the whole value"),
+    "nesting": ("bodies: " + "[" * 1_000_000, "nested more than 32 deep"),
+    "stairs": (ALIAS_STAIRS, "nested more than 32 deep"),
+    "count": ("bodies: [generate: {plummer: {count: 1e12}}]", "the limit is 5,000,000"),
+    "asteroids": ("bodies: [generate: {universe: {asteroids: 1e12}}]", "the limit is 5,000,000"),
+    "counts": ("bodies: [&a {generate: {cloud: {count: 4e6}}}, *a]", "8,000,000 bodies"),
+    "rows": ("bodies: [table: rows.csv]", "the limit is 5,000,000"),
+    "line": ("bodies: [table: line.csv]", "over 1 MB long"),
+    "bytes": ("#" * MAX_SCENE_BYTES + "\nbodies: []", "32 MB at most"),
+}
+# After the imports, the process may take only 200 MB and 5 s of processor time more.
+CAPPED = """
+import resource, sys, time
+import gravwell
+gravwell.load("empty")
+pages = int(open("/proc/self/statm").read().split()[0])
+resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 200 * 2**20, -1))
+resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 6, -1))
+for scene in sys.argv[1:]:
+    try:
+        gravwell.load(scene)
+    except gravwell.SceneError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
+    (tmp_path / "rows.csv").write_text("mass,x,y\n" + "0,0,0\n" * 5_001_000)
+    (tmp_path / "line.csv").write_text("x" * 3_000_000)
+    for name, (text, _) in TOO_LARGE.items():
+        (tmp_path / name).write_text(text)
+    command = [sys.executable, "-c", CAPPED, *TOO_LARGE]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    for (_, expected), message in zip(TOO_LARGE.values(), done.stdout.splitlines(), strict=True):
+        assert expected in message
+    for file in tmp_path.iterdir():
+        file.unlink()
+
+
+def test_nesting_up_to_the_limit_is_read(refusal):
+    assert "expected a body" in refusal("bodies: " + "[" * 31 + "]" * 31)
+    assert "nested more than 32" in refusal("bodies: " + "[" * 32 + "]" * 32)
+
+
+def test_scenes_that_extend_each_other_are_refused(refusal):
+    Path("other.yaml").write_text("extends: scene.yaml")
+    assert refusal("extends: other.yaml").startswith("other.yaml:1:10: extends: 'scene.yaml' leads back")
+
+
+def test_only_ordinary_files_are_read(refusal):
+    Path("folder").mkdir()
+    assert refusal("bodies: [table: folder]") == "scene.yaml:1:17: folder is not a file"
