@@ -3,22 +3,60 @@
 import functools
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
-WIDGETS = ["button", "small_button", "invisible_button", "checkbox", "selectable", "input_text", "input_text_with_hint", "begin_combo", "tree_node_ex", "collapsing_header", "color_edit3"]
+from gravwell.engine.window.session import Session
+from gravwell.engine.window.source import Source
+
+WIDGETS = [
+    "button", "small_button", "invisible_button", "checkbox", "selectable", "input_text", "input_text_with_hint",
+    "begin_combo", "tree_node_ex", "collapsing_header", "color_edit3",
+]  # fmt: skip
 TEXTS = ["text_unformatted", "text_wrapped", "text_disabled", "text_colored", "separator_text"]
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
+
+
+# Most tests need no picture, and frames without one are many times quicker.
+PAIR = """
+dt: 0.01
+systems: [render: false]
+camera: {distance: 10, elevation: 90}
+bodies:
+  - {name: Star, kind: star, mass: 1, radius: 0.1}
+  - {name: Planet, mass: 1e-6, radius: 0.03, position: [2, 0], velocity: [0, 0.7]}
+"""
+
+
+@pytest.fixture
+def play(display, monkeypatch, tmp_path):
+    """Opens a scene, or the text of one, in a window: paused at its start unless it `runs`."""
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.chdir(tmp_path)
+    opened = []
+
+    def start(scene=PAIR, *overrides, size=(1000, 700), runs=False, **options):
+        if "\n" in scene:
+            Path("scene.yaml").write_text(scene)
+            scene = "scene.yaml"
+        opened.append(Driver(monkeypatch, Source(scene, overrides, **options), size, paused=not runs))
+        return opened[-1].settle()
+
+    yield start
+    for driver in opened:
+        driver.close()
+        assert not [kind for kind in driver.session.broken if kind.__module__.startswith("gravwell.")]
 
 
 class Driver:
     """Pixels are the scene's: the window's own, from the bottom left."""
 
-    def __init__(self, patch, source, size=(1280, 720)):
+    def __init__(self, patch, source, size=(1280, 720), paused=False):
         from imgui_bundle import imgui
 
-        from gravwell.engine.window.session import Session
         from gravwell.engine.window.window import Window
         from gravwell.systems.ui import built_in_panels
 
@@ -31,6 +69,7 @@ class Driver:
         patch.setattr(imgui, "push_id", lambda name: (self._scopes.append(str(name)), push(name)))
         patch.setattr(imgui, "pop_id", lambda: (self._scopes.pop(), pop()))
         self.session = Session(source)
+        self.session.request(lambda: setattr(self.session.playback, "paused", paused))
         self.window = Window(self.session, built_in_panels(), size)
         self.draw()
         self.window.native.activate()
@@ -117,6 +156,10 @@ class Driver:
         )
         self.draw()
         return self
+
+    def run_to(self, tick):
+        self.session.seek(tick)
+        return self.settle()
 
     # Acting
 

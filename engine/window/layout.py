@@ -51,7 +51,7 @@ class Layout:
         imgui.pop_font()
         imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 20)
         imgui.push_style_color(imgui.Col_.button, 0)
-        if imgui.small_button(f"{ICON_FA_XMARK}##close"):
+        if imgui.small_button(f"{ICON_FA_XMARK}###close"):
             self.open[side] = None
         imgui.pop_style_color()
         imgui.spacing()
@@ -61,6 +61,11 @@ class Layout:
         if self._begun:
             self._begun = False
             imgui.end()
+
+    def suggest_corner(self, number: int) -> None:
+        """For a plugin that begins an ImGui window of its own, which would otherwise cover a rail."""
+        size, step = imgui.get_io().display_size, MARGIN + 28 * number
+        imgui.set_next_window_pos(ImVec2(size.x - step, size.y - step), imgui.Cond_.first_use_ever, ImVec2(1, 1))
 
     def free_span(self) -> tuple[float, float]:
         """From left to right, what the rails and the open panels leave of the window."""
@@ -102,7 +107,7 @@ def _rail_button(title: str, icon: str, chosen: bool) -> bool:
     lit = imgui.Col_.check_mark if chosen else imgui.Col_.text if imgui.is_item_hovered() else imgui.Col_.text_disabled
     for text, size, top in ((icon, 19, 6), (title, 12, 29)):
         imgui.push_font(None, size)
-        shown = text if imgui.calc_text_size(text).x <= _BUTTON[0] else text.split()[0][:10]
+        shown = text if imgui.calc_text_size(text).x <= _BUTTON[0] - 6 else text.split()[0][:10]
         place = ImVec2(corner.x + round((_BUTTON[0] - imgui.calc_text_size(shown).x) / 2), corner.y + top)
         imgui.get_window_draw_list().add_text(place, imgui.get_color_u32(lit), shown)
         imgui.pop_font()

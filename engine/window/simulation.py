@@ -20,6 +20,7 @@ from gravwell.engine.window.playback import LastTick, Playback
 from gravwell.engine.window.prediction import Prediction, Predictor, Question
 from gravwell.engine.window.source import Source
 from gravwell.engine.window.stage import Abandoned, Stage
+from gravwell.engine.window.tracking import Tracker
 
 _SLICE_SECONDS = 0.01  # of ticks between two looks at the jobs
 _LATE_SECONDS = 0.03  # a frame waits no longer than this for the ticks that it is owed
@@ -62,11 +63,12 @@ class Status:
 
 
 class Simulation:
-    """`submit`, `take`, `close` and `selected` are for the main thread. The other methods are for jobs."""
+    """`submit`, `take`, `close`, `selected` and `tracker` are for the main thread. The rest is for jobs."""
 
     def __init__(self) -> None:
         self.playback = Playback()
         self.selected: int | None = None
+        self.tracker: Tracker | None = None
         self.ticking_since: float | None = None
         self._jobs: deque[Job] = deque()
         self._finished: list[Job] = []
@@ -115,7 +117,7 @@ class Simulation:
         stage = Stage(source, source.load())
         take_snapshot(stage.world)  # a scene that cannot be shown is refused while the old one is still there
         stage.world.on(Path, self._on_path)
-        self.stage, self.selected = stage, None
+        self.stage, self.selected, self.tracker = stage, None, None
         self.playback.goal = self.playback.pause_at = None
         self.playback.paused, self.playback.speed = False, 1.0
 
@@ -199,6 +201,8 @@ class Simulation:
     def _on_path(self, path: Path) -> None:
         """Keeps the window alive inside a slice that turns out to be long."""
         self._last_tick.add(path)
+        if tracker := self.tracker:
+            tracker.add(path)
         if self.ticking_since is None or self.stage.world.ticks >= self._goal:
             return
         if self._waited() > _PATIENCE_SECONDS:

@@ -1,5 +1,6 @@
 """The pyglet window, and the loop that runs frame systems in it."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from time import perf_counter, sleep
@@ -15,6 +16,7 @@ from gravwell.engine.ecs.system import FrameSystem, Phase  # noqa: E402
 from gravwell.engine.errors import SimulationError  # noqa: E402
 from gravwell.engine.gfx.context import window_context  # noqa: E402
 from gravwell.engine.gfx.graphics import Graphics  # noqa: E402
+from gravwell.engine.registry import is_built_in  # noqa: E402
 from gravwell.engine.window.frame import WindowFrame  # noqa: E402
 from gravwell.engine.window.gui import Gui  # noqa: E402
 from gravwell.engine.window.layout import Layout  # noqa: E402
@@ -45,9 +47,13 @@ class Window:
 
     def run(self) -> None:
         """Until the user quits."""
-        while not self.session.finished:
-            self.draw()
-            sleep(max(self._drawn_at + _FRAME_SECONDS - perf_counter(), 0))
+        earlier = signal.signal(signal.SIGINT, self._on_interrupt)
+        try:
+            while not self.session.finished:
+                self.draw()
+                sleep(max(self._drawn_at + _FRAME_SECONDS - perf_counter(), 0))
+        finally:
+            signal.signal(signal.SIGINT, earlier)
 
     def draw(self) -> WindowFrame:
         """Take events, and show one frame."""
@@ -71,6 +77,13 @@ class Window:
         sys.setswitchinterval(self._switch_seconds)
         self._gui.close()
         self.native.close()
+
+    def _on_interrupt(self, *_: object) -> None:
+        """Ctrl-C in the terminal asks first, like any other way of quitting."""
+        if not self.session.unsaved or self.session.dialog:
+            raise KeyboardInterrupt
+        print("There is unsaved work: answer in the window, or press Ctrl-C again.", file=sys.stderr)
+        self.events.on_close()
 
     def _new_frame(self) -> WindowFrame:
         session, now = self.session, perf_counter()
@@ -101,10 +114,12 @@ class Window:
 
     def _run(self, systems: list[FrameSystem], frame: WindowFrame) -> None:
         session = self.session
-        for system in systems:
+        for number, system in enumerate(systems):
             kind, started = type(system), perf_counter()
             if kind in session.broken:
                 continue
+            if system.phase == Phase.UI and not is_built_in(kind):
+                self.layout.suggest_corner(number)
             try:
                 with self._gui.contained():
                     try:

@@ -1,5 +1,6 @@
 """The Camera panel: what is followed, and the frame of reference."""
 
+import math
 from functools import partial
 
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_VIDEO
@@ -14,6 +15,7 @@ from gravwell.systems.ui.form import Form
 from gravwell.systems.ui.orbit_camera import follow, go_to, goal_of
 
 _MOST_LISTED = 300
+_SEPARATIONS_AWAY = 3.2  # which shows all five Lagrange points
 _FRAMES = "Inertial", "Centred", "Rotating"
 _ABOUT = (
     "Trails show the true paths through space.",
@@ -77,5 +79,8 @@ def _set_frame(frame: WindowFrame, bodies: tuple[str, ...]) -> None:
         return
     goal = goal_of(frame, frame=bodies, target=(0, 0, 0))
     if bodies:
-        goal.follow, goal.azimuth = None, 0 if len(bodies) == 2 else goal.azimuth
+        goal.follow = None
+    if len(bodies) == 2:
+        separation = math.dist(*(frame.snapshot.positions[find_row(frame.snapshot, body)] for body in bodies))
+        goal.azimuth, goal.distance = 0, _SEPARATIONS_AWAY * separation or goal.distance
     go_to(frame, goal)

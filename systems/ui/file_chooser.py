@@ -24,6 +24,8 @@ Use = Callable[[Path], object]
 
 _MOST_LISTED = 2000
 _FRAMES_TO_FOCUS = 4
+_ENTRY = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
+_NAME = imgui.InputTextFlags_.auto_select_all
 
 
 def home_folder(session: Session) -> Path:
@@ -140,7 +142,3 @@ class Chooser:
             self.use(path)
         except (SceneError, SimulationError) as error:
             self.show(str(error))
-
-
-_ENTRY = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
-_NAME = imgui.InputTextFlags_.auto_select_all

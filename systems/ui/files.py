@@ -33,9 +33,7 @@ class FileKeys(FrameSystem):
         if given.pressed("save"):
             _save(frame)
         if given.pressed("export"):
-            from gravwell.engine.scene.export import export_scene
-
-            choose_output(frame, "Export as an editable scene", _SCENES, partial(_write, frame, export_scene, None))
+            choose_output(frame, "Export as an editable scene", _SCENES, partial(_write, frame, World.export, None))
         for path in map(Path, given.dropped[:1]):
             if path.suffix.lower() not in _PICTURES:
                 open_scene(frame, path)

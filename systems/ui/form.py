@@ -157,12 +157,18 @@ class Form:
 
 def _paint_number(text: str, value: float | None, scale: Scale) -> None:
     canvas, low, high = imgui.get_window_draw_list(), imgui.get_item_rect_min(), imgui.get_item_rect_max()
-    if scale.is_slider and value is not None:
-        x = low.x + 4 + (high.x - low.x - 8) * scale.fraction(value)
-        canvas.add_rect_filled(low, ImVec2(x + 2, high.y), imgui.get_color_u32(imgui.Col_.header), 4)
-        thumb = imgui.get_color_u32(imgui.Col_.slider_grab, 0.75)
-        canvas.add_rect_filled(ImVec2(x - 1, low.y + 3), ImVec2(x + 1, high.y - 3), thumb)
     text = widgets.shortened(text, high.x - low.x - 2)
     size = imgui.calc_text_size(text)
     place = ImVec2(round((low.x + high.x - size.x) / 2), round((low.y + high.y - size.y) / 2))
+    if scale.is_slider and value is not None:
+        x = round(low.x + 4 + (high.x - low.x - 8) * scale.fraction(value))
+        canvas.add_rect_filled(low, ImVec2(x + 1, high.y), imgui.get_color_u32(imgui.Col_.header), 4)
+        top = high.y - 4 if place.x - 3 < x < place.x + size.x + 3 else low.y  # clear of the text
+        canvas.add_rect_filled(ImVec2(x - 1, top), ImVec2(x + 2, high.y), imgui.get_color_u32(imgui.Col_.slider_grab))
+    elif place.x - low.x > 20:
+        color, y = imgui.get_color_u32(imgui.Col_.text_disabled, 0.55), (low.y + high.y) / 2
+        for tip, base in ((low.x + 7, low.x + 11), (high.x - 7, high.x - 11)):
+            canvas.add_triangle_filled(
+                ImVec2(tip, y), ImVec2(base, y + base - tip), ImVec2(base, y - base + tip), color
+            )
     canvas.add_text(place, imgui.get_color_u32(imgui.Col_.text_disabled if value is None else imgui.Col_.text), text)

@@ -71,7 +71,7 @@ def _hint(frame: WindowFrame) -> str:
     if not len(frame.snapshot):
         return f"Shift+click to place a {pending.noun}."
     if frame.clock < _HINT_SECONDS and (session.status.undo is None or len(frame.snapshot) == 1):
-        return f"Shift+drag to fling a {pending.noun}. Drag to turn, and scroll to zoom. H lists the controls."
+        return f"Shift+drag to fling a {pending.noun}. Drag to turn. H lists the controls."
     return ""
 
 

@@ -1,15 +1,16 @@
-"""The Plots panel. Samples come from snapshots, so plotting never touches the run."""
+"""The Plots panel. It only looks, so plotting never changes the run."""
 
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
+from pathlib import Path as FilePath
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui, implot
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_CHART_LINE
 
 from gravwell.components.dimensions import ANGULAR_MOMENTUM, ENERGY, LENGTH, SPEED, TIME, Dimension
+from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.reference import reference_to
 from gravwell.engine.health import Health
@@ -18,6 +19,7 @@ from gravwell.engine.output import replacing
 from gravwell.engine.scene.table_writer import TableWriter, delimiter_for
 from gravwell.engine.scene.units import Units, describe, unit_size
 from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.tracking import Tracker
 from gravwell.systems.ui import widgets
 from gravwell.systems.ui.file_chooser import choose_output
 from gravwell.systems.ui.primary import primary_row
@@ -26,32 +28,34 @@ from gravwell.systems.ui.theme import tone
 
 _COLUMNS = {"time": TIME, "energy": ENERGY, "angular_momentum": ANGULAR_MOMENTUM, "distance": LENGTH, "speed": SPEED}
 _LEAST_SPAN = 1e-3  # of its size: a conserved quantity is drawn flat, rather than as magnified rounding noise
-_HEIGHT = 104.0
+_HEIGHT = 98.0
 
 
 @dataclass
 class Samples:
     totals: Series = field(default_factory=lambda: Series(2))
     motion: Series = field(default_factory=lambda: Series(2))
-    pair: tuple[int | None, int | None] = None, None
-    """The selected body, and the one that it is measured from."""
+    tracker: Tracker | None = None
 
     def take(self, frame: WindowFrame) -> None:
-        snapshot = frame.snapshot
+        snapshot, tracker = frame.snapshot, self.tracker
         if isinstance(health := snapshot.extras.get("monitor"), Health):
-            self.totals.add(health.time, health.energy, math.hypot(*health.angular_momentum))
-        origin = None if self.pair[1] is None else snapshot.row_of(self.pair[1])
-        if frame.selected != self.pair[0] or (origin is None and self.pair[1] is not None):
-            origin = primary_row(frame)
-            self.pair, self.motion = (frame.selected, None if origin is None else int(snapshot.ids[origin])), Series(2)
-        if frame.selected is not None:
-            row = snapshot.row_of(frame.selected)
-            vectors = snapshot.positions, snapshot.velocities
-            self.motion.add(
-                snapshot.time, *(math.hypot(*v[row] - (0 if origin is None else v[origin])) for v in vectors)
-            )
+            self.totals.add([health.time, health.energy, math.hypot(*health.angular_momentum)])
+        orphaned = tracker and tracker.origin is not None and snapshot.row_of(tracker.origin) is None
+        if orphaned or frame.selected != (tracker and tracker.body):
+            row = primary_row(frame)
+            origin = None if row is None else int(snapshot.ids[row])
+            tracker = None if frame.selected is None else Tracker(frame.selected, origin)
+            frame.session.simulation.tracker, self.tracker, self.motion = tracker, tracker, Series(2)
+        if tracker is None:
+            return
+        if frame.session.playback.paused and frame.session.settled:  # an edit or a rewind makes no path
+            states = snapshot.positions[None], snapshot.velocities[None]
+            tracker.add(Path.cubic(snapshot.ids, np.array([snapshot.time]), *states))
+        for table in tracker.take():
+            self.motion.add(table)
 
-    def write(self, units: Units | None, path: Path) -> None:
+    def write(self, units: Units | None, path: FilePath) -> None:
         """A row for each time at which anything was sampled."""
         tables = self.totals.table, self.motion.table
         times = np.union1d(*(table[0] for table in tables)).tolist()
@@ -69,26 +73,28 @@ class PlotsPanel(FrameSystem):
         samples.take(frame)
         if not frame.panel("Plots", ICON_FA_CHART_LINE):
             return
+        unit = _unit(snapshot.time, TIME, snapshot.units)
+        widgets.note(f"Against time ({unit[0]})" if unit[0] else "Against time")
+        implot.begin_aligned_plots("plots")
         times, energy, spin = samples.totals.table
-        if len(times):
-            _plot(frame, "Energy", times, energy, ENERGY, "accent")
-            _plot(frame, "Angular momentum", times, spin, ANGULAR_MOMENTUM, "accent")
-        else:
-            widgets.note("Energy and angular momentum need the monitor, in the Systems panel.")
-        body, primary = samples.pair
-        if body is None:
-            widgets.note("Select a body to plot its distance and speed.")
-        else:
-            origin = "the origin" if primary is None else reference_to(snapshot, primary)
-            widgets.heading(f"{reference_to(snapshot, body)}, from {origin}")
+        _plot(frame, "Energy", times / unit[1], energy, ENERGY, "accent")
+        _plot(frame, "Angular momentum", times / unit[1], spin, ANGULAR_MOMENTUM, "accent")
+        if "monitor" not in snapshot.extras:
+            widgets.note("Energy and angular momentum come from the monitor, while it runs.")
+        if tracker := samples.tracker:
+            origin = "the origin" if tracker.origin is None else reference_to(snapshot, tracker.origin)
+            widgets.heading(f"{reference_to(snapshot, tracker.body)}, from {origin}")
             times, distance, speed = samples.motion.table
-            _plot(frame, "Distance", times, distance, LENGTH, "good")
-            _plot(frame, "Speed", times, speed, SPEED, "warning")
+            _plot(frame, "Distance", times / unit[1], distance, LENGTH, "good")
+            _plot(frame, "Speed", times / unit[1], speed, SPEED, "warning")
+        else:
+            widgets.note("Select a body to plot its distance and speed.")
+        implot.end_aligned_plots()
         if widgets.button("Export as CSV…", widgets.share(1)):
             choose_output(frame, "Export the plots", (".csv", ".tsv"), partial(_export, frame))
 
 
-def _export(frame: WindowFrame, path: Path) -> None:
+def _export(frame: WindowFrame, path: FilePath) -> None:
     frame.session.resource(Samples).write(frame.snapshot.units, path)
     frame.session.notices.say(f"Wrote {path}")
 
@@ -99,26 +105,30 @@ def _plot(frame: WindowFrame, name: str, times: Floats, values: Floats, dimensio
     if not finite.any():
         return
     times, values = times[finite], values[finite]
-    latest = describe(values[-1], dimension, units)
+    latest, largest = describe(values[-1], dimension, units), float(np.abs(values).max())
+    unit, size = _unit(largest, dimension, units)
+    if largest and not -2 <= (power := math.floor(math.log10(largest / size))) <= 3:
+        unit, size = f"1e{power} {unit}".strip(), size * 10.0**power
+    values = values / size
     with widgets.font(14):
-        right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
-        imgui.text_disabled(name)
-        imgui.same_line(right - imgui.calc_text_size(latest).x)
-        imgui.text_unformatted(latest)
-    (times, time_unit), (values, _) = _scaled(times, TIME, units), _scaled(values, dimension, units)
+        room, title = imgui.get_content_region_avail().x, f"{name} ({unit})" if unit else name
+        right = imgui.get_cursor_pos_x() + room
+        imgui.text_disabled(title)
+        if imgui.calc_text_size(f"{title} {latest}").x < room:
+            imgui.same_line(right - imgui.calc_text_size(latest).x)
+            imgui.text_unformatted(latest)
     middle = (values.max() + values.min()) / 2
     half = 0.58 * max(np.ptp(values), _LEAST_SPAN * abs(middle)) or 1.0
-    implot.push_style_var(implot.StyleVar_.plot_padding, ImVec2(0, 2))
+    implot.push_style_var(implot.StyleVar_.plot_padding, ImVec2(4, 4))
     for part in (implot.Col_.frame_bg, implot.Col_.plot_border, implot.Col_.plot_bg):
         implot.push_style_color(part, tone(frame, "ink", 0.04 if part == implot.Col_.plot_bg else 0))
     implot.push_style_color(implot.Col_.axis_text, widgets.dim())
     implot.push_style_color(implot.Col_.axis_grid, tone(frame, "ink", 0.07))
-    with widgets.font(11.5):
+    with widgets.font(12):
         if implot.begin_plot(f"##{name}", ImVec2(-1, _HEIGHT), implot.Flags_.canvas_only | implot.Flags_.no_inputs):
             implot.setup_axes("", "", implot.AxisFlags_.no_tick_marks, implot.AxisFlags_.no_tick_marks)
             end = times[-1] if len(times) > 1 else times[0] + 1
             implot.setup_axes_limits(times[0], end, middle - half, middle + half, implot.Cond_.always)
-            implot.setup_axis_format(implot.ImAxis_.x1, f"%g {time_unit}")
             implot.setup_axis_format(implot.ImAxis_.y1, "%.5g")
             implot.plot_line("##line", times, values, spec=implot.Spec(line_color=tone(frame, color), line_weight=1.6))
             implot.end_plot()
@@ -126,7 +136,7 @@ def _plot(frame: WindowFrame, name: str, times: Floats, values: Floats, dimensio
     implot.pop_style_var()
 
 
-def _scaled(values: Floats, dimension: Dimension, units: Units | None) -> tuple[Floats, str]:
-    """In the unit in which the last one is written."""
-    unit = describe(values[-1], dimension, units).partition(" ")[2]
-    return values / (unit_size(unit, dimension, units) if unit else 1.0), unit
+def _unit(value: float, dimension: Dimension, units: Units | None) -> tuple[str, float]:
+    """The name and the size of the unit in which a value is written."""
+    unit = describe(value, dimension, units).partition(" ")[2]
+    return unit, unit_size(unit, dimension, units) if unit else 1.0

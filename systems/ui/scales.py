@@ -7,6 +7,7 @@ from gravwell.components.dimensions import Dimension
 from gravwell.engine.errors import SceneError
 from gravwell.engine.scene.units import Units, describe, quantity, unit_size
 
+_PLAIN = Dimension()
 _DECADES_ACROSS = 2.0  # in a drag across a field that has no ends
 _LOGARITHMIC_FROM = 50.0  # the ratio of a slider's ends
 
@@ -15,7 +16,7 @@ _LOGARITHMIC_FROM = 50.0  # the ratio of a slider's ends
 class Scale:
     """With both ends finite it is a slider. Otherwise a positive number is multiplied, and others are added to."""
 
-    dimension: Dimension = Dimension()
+    dimension: Dimension = _PLAIN
     low: float = -math.inf
     high: float = math.inf
     whole: bool = False

@@ -46,7 +46,7 @@ class ScenesPanel(FrameSystem):
 def _card(name: str, title: str, description: str, chosen: bool) -> bool:
     corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
     wrap, canvas = width - 2 * _PADDING - 4, imgui.get_window_draw_list()
-    with widgets.font(13.5):
+    with widgets.font(14):
         height = imgui.calc_text_size(description, wrap_width=wrap).y + 19 + 2 * _PADDING
     imgui.push_style_color(imgui.Col_.button, imgui.get_color_u32(imgui.Col_.header if chosen else imgui.Col_.button))
     clicked = imgui.button(f"##{name}", ImVec2(width, height))
@@ -56,5 +56,5 @@ def _card(name: str, title: str, description: str, chosen: bool) -> bool:
         with widgets.font(bold=True):
             canvas.add_text(ImVec2(x, y), imgui.get_color_u32(imgui.Col_.text), title)
         color = imgui.get_color_u32(imgui.Col_.text_disabled)
-        canvas.add_text(imgui.get_font(), 13.5, ImVec2(x, y + 19), color, description, wrap)
+        canvas.add_text(imgui.get_font(), 14, ImVec2(x, y + 19), color, description, wrap)
     return clicked

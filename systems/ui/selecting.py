@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.camera import Camera
 from gravwell.engine.gfx.reference import find_row, reference_to
@@ -11,6 +13,8 @@ from gravwell.engine.window.input import Drag
 from gravwell.systems.ui.orbit_camera import follow
 from gravwell.systems.ui.selected_body import TITLE
 
+_REACH_PIXELS = 10.0
+_APART_PIXELS = 4.0
 _HOVER_UP_TO = 3000  # bodies; among more, the pointer is always over one
 
 
@@ -24,7 +28,18 @@ class _Grip:
 
 
 def body_at(frame: WindowFrame, pixel: tuple[float, float]) -> int | None:
-    return frame.camera.pick(*pixel, reach=10, body_scale=frame.visuals.body_scale)
+    """Of a planet and a moon that cannot be told apart, the planet."""
+    snapshot, camera = frame.snapshot, frame.camera
+    body = camera.pick(*pixel, reach=_REACH_PIXELS, body_scale=frame.visuals.body_scale)
+    if body is None or len(snapshot) > _HOVER_UP_TO:
+        return body
+    pixels = camera.project(snapshot.positions)[0]
+    row = snapshot.row_of(body)
+    heavier = (np.hypot(*(pixels - pixels[row]).T) < _APART_PIXELS) & (snapshot.masses > snapshot.masses[row])
+    is_large = (
+        snapshot.radii[row] * frame.visuals.body_scale * camera.project(snapshot.positions[row])[1] > _APART_PIXELS
+    )
+    return body if is_large or not heavier.any() else int(snapshot.ids[np.argmax(snapshot.masses * heavier)])
 
 
 class SelectTool(FrameSystem):

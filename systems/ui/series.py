@@ -1,6 +1,7 @@
-"""Values against simulated time, in a fixed amount of memory."""
+"""Values against simulated time, in a bounded amount of memory."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gravwell.engine.numerics.arrays import Floats
 
@@ -8,28 +9,15 @@ MOST_SAMPLES = 4096
 
 
 class Series:
-    """When it is full, every second sample is dropped, and later ones are taken as sparsely."""
-
     def __init__(self, columns: int) -> None:
-        self._table = np.empty((1 + columns, MOST_SAMPLES))
-        self._count = 0
-        self._spacing = 0.0
-
-    @property
-    def table(self) -> Floats:
+        self.table: Floats = np.empty((1 + columns, 0))
         """The times, then a row for each column."""
-        return self._table[:, : self._count]
 
-    def add(self, time: float, *values: float) -> None:
-        """After a rewind, it takes the place of all that came later."""
-        count = int(self.table[0].searchsorted(time))
-        if count < self._count - 1:
-            self._spacing *= count / self._count
-        if count > 1 and self._table[0, count - 1] - self._table[0, count - 2] < self._spacing:
-            count -= 1
-        if count == MOST_SAMPLES:
-            count //= 2
-            self._table[:, :count] = self._table[:, ::2]
-            self._spacing = float(time - self._table[0, 0]) / count
-        self._table[:, count] = time, *values
-        self._count = count + 1
+    def add(self, samples: ArrayLike) -> None:
+        """One sample, or a table of them. After a rewind they take the place of all that came later."""
+        new = np.reshape(samples, (len(self.table), -1))
+        table = np.hstack([self.table[:, : self.table[0].searchsorted(new[0, 0])], new])
+        if table.shape[1] > MOST_SAMPLES:
+            evenly = np.linspace(table[0, 0], table[0, -1], MOST_SAMPLES // 2)
+            table = table[:, np.unique(table[0].searchsorted(evenly))]
+        self.table = table

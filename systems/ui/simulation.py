@@ -7,7 +7,8 @@ from gravwell.components.dimensions import SPEED, TIME, Dimension
 from gravwell.engine.ecs.protocols import GravitySolver
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.errors import SceneError
-from gravwell.engine.scene.units import describe
+from gravwell.engine.scene.dates import format_epoch
+from gravwell.engine.scene.units import describe, unit_size
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.timeline import TIMELINE_BYTES
 from gravwell.systems.ui import fields, widgets
@@ -44,6 +45,9 @@ class SimulationPanel(FrameSystem):
         fields.model_rows(form, frame.visuals, ["tick_rate"])
 
         widgets.heading("Time")
+        if snapshot.units and snapshot.info.epoch is not None:
+            date = snapshot.info.epoch + snapshot.time / unit_size("day", TIME, snapshot.units)
+            widgets.reading("Date", format_epoch(date))
         about = "Type a time, earlier or later. It pauses at the nearest tick."
         form.number("Go to", snapshot.time, Scale(TIME, typical=200 * snapshot.dt), lambda t: _go_to(frame, t), about)
         assign = form.edit("dt", lambda world, dt: setattr(world, "dt", dt))

@@ -69,7 +69,7 @@ def _log(frame: WindowFrame) -> None:
         return
     imgui.set_next_window_size_constraints(ImVec2(0, 0), ImVec2(imgui.FLT_MAX, 190))
     imgui.begin_child("log", child_flags=imgui.ChildFlags_.auto_resize_y)
-    with widgets.font(13.5):
+    with widgets.font(14):
         for warning in reversed(snapshot.warnings):
             widgets.paragraph(warning, tone(frame, "warning"))
         for event in reversed(snapshot.events[-_MOST_EVENTS:]):

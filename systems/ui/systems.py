@@ -19,6 +19,7 @@ from gravwell.systems.ui.form import Form
 from gravwell.systems.ui.simulation import gravitational_constant
 
 _METER_SECONDS = 0.5
+_HEADER = imgui.TreeNodeFlags_.no_tree_push_on_open | imgui.TreeNodeFlags_.frame_padding
 
 
 @dataclass
@@ -86,9 +87,6 @@ def _system(form: Form, system: SystemInfo, seconds: float | None) -> None:
     values = {key: value for key, value in system.parameters.items() if key not in System.model_fields}
     fields.world_rows(form, system.kind, values, lambda world: world.system(system.key))
     imgui.separator()
-
-
-_HEADER = imgui.TreeNodeFlags_.no_tree_push_on_open | imgui.TreeNodeFlags_.frame_padding
 
 
 def _switch(key: str, enabled: bool, world: World) -> None:

@@ -11,11 +11,13 @@ from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import bold_font, literal
 
 _LABEL_SHARE = 0.4
+_SPELLED = {"color": "colour", "fov": "field of view", "min": "minimum"}
 
 
 def words(name: str) -> str:
     """`grid_depth` as `Grid depth`. A symbol such as `c` keeps its case."""
-    return name if len(name) < 3 else name[0].upper() + name[1:].replace("_", " ")
+    name = " ".join(_SPELLED.get(word, word) for word in name.split("_"))
+    return name if len(name) < 3 else name[0].upper() + name[1:]
 
 
 def dim() -> ImVec4:
@@ -29,7 +31,7 @@ def paragraph(text: str, color: ImVec4 | None = None) -> None:
 
 
 def note(text: str) -> None:
-    with font(13.5):
+    with font(14):
         paragraph(text, dim())
 
 

@@ -1,0 +1,1 @@
+from window_driver import play  # noqa: F401

@@ -1,0 +1,144 @@
+from pathlib import Path
+
+from pytest import approx
+from window_driver import PAIR
+
+from gravwell.engine.plugins.trust import trusted_list
+
+PUSH = """
+from gravwell import Component, Force, System, state
+
+
+class Tag(Component):
+    weight: float = 1.0
+
+
+class Push(Force):
+    strength: float = 1.0
+
+    def process(self, world):
+        world.query(Tag).accelerate((self.strength, 0, 0))
+
+
+class Counter(System):
+    count: int = state(0)
+
+    def process(self, world):
+        self.count += 1
+"""
+PUSHED = """
+plugins: [push.py]
+dt: 0.1
+systems: [render: false, push: {strength: 1}, counter]
+bodies:
+  - {name: Probe, mass: 1, tag: {weight: 2}}
+"""
+
+
+def rewrite(window, file, old, new):
+    """Returns what the window says about it."""
+    window.session.notices.dismiss("reload")
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    window.until(lambda: any(notice.topic == "reload" for notice in window.session.notices.shown))
+    return window.settle().shown
+
+
+def test_a_strangers_code_waits_for_consent(play):
+    Path("push.py").write_text(f"open('ran', 'w').close()\n{PUSH}")
+    window = play(PUSHED)
+    assert "push.py" in window.shown
+    assert not Path("ran").exists()
+    window.press("Always")
+    assert len(window.snapshot) == 1
+    assert str(Path("push.py").resolve()) in trusted_list().read_text()
+
+
+def test_refusing_the_first_scene_ends_the_window(play):
+    Path("push.py").write_text(f"open('ran', 'w').close()\n{PUSH}")
+    window = play(PUSHED).key("Escape")
+    assert window.session.finished
+    assert "--trust" in str(window.session.failure)
+    assert not Path("ran").exists()
+
+
+def test_new_parameters_and_code_keep_the_state_and_new_bodies_restart(play):
+    Path("push.py").write_text(PUSH)
+    window = play(PUSHED, "bodies.Probe.mass=5", trust=True).run_to(10)
+    rewrite(window, "scene.yaml", "strength: 1", "strength: 3")
+    assert window.run_to(20).snapshot.velocities[0] == approx([1 + 3, 0, 0])
+    rewrite(window, "push.py", "(self.strength, 0, 0)", "(0, self.strength, 0)")
+    assert window.run_to(30).snapshot.velocities[0] == approx([4, 3, 0])
+    assert window.world().system("counter").count == 30
+
+    assert "push.py:10" in rewrite(window, "push.py", "strength: float =", "strength: float = =")
+    assert window.run_to(40).snapshot.velocities[0] == approx([4, 6, 0])
+    assert "push.py:10" not in rewrite(window, "push.py", "= =", "=")
+
+    assert "restarted" in rewrite(window, "scene.yaml", "name: Probe,", "name: Probe, radius: 1,")
+    assert (window.snapshot.ticks, window.snapshot.radii[0], window.snapshot.masses[0]) == (0, 1, 5)
+    assert window.key("ctrl+z").snapshot.velocities[0] == approx([4, 6, 0])
+
+
+def test_a_plugin_that_raises_pauses_at_the_last_whole_tick(play):
+    Path("push.py").write_text(PUSH + "        world.velocities = 2 * world.velocities\n        1 / (self.count - 4)\n")
+    window = play(PUSHED, trust=True).key("4", "space")
+    window.until(lambda: "Paused" in window.shown)
+    assert "push.py:22: in system 'counter': ZeroDivisionError" in window.shown
+    assert window.session.playback.paused
+    assert (window.snapshot.ticks, window.snapshot.velocities[0, 0]) == (3, approx(0.2 + 0.4 + 0.8))
+    assert "Paused" not in rewrite(window, "push.py", "1 / (self.count - 4)", "")
+    window.key("space").until(lambda: window.snapshot.ticks > 4)
+
+
+def test_plugins_add_panels_and_passes_and_a_broken_one_is_switched_off(play):
+    Path("extras.py").write_text(
+        """
+from imgui_bundle import imgui
+from gravwell import FrameSystem, Phase
+
+class Brake(FrameSystem):
+    phase = Phase.UI
+    def process(self, frame):
+        imgui.begin("Brake")  # and no end
+        if imgui.button("Stop everything"):
+            frame.edit("Stop everything", lambda world: setattr(world, "velocities", (0, 0, 0)))
+
+class Dial(FrameSystem):
+    phase = Phase.UI
+    def process(self, frame):
+        if frame.panel("Dial") and imgui.button("Break"):
+            raise ValueError("on purpose")
+
+class Blot(FrameSystem):
+    def process(self, frame):
+        frame.draw.marker(frame.snapshot.positions[0], "#ff00ff", 20, "dot")
+"""
+    )
+    window = play(PAIR.replace("render: false", "render: false, brake, dial, blot"), plugins=(Path("extras.py"),))
+    assert window.picture().getpixel((500, 350)) == (255, 0, 255)
+    assert not window.press("Stop everything").snapshot.velocities.any()
+    assert "extras.py:16: in system 'dial': ValueError: on purpose" in window.press("Dial", "Break").shown
+    assert window.key("ctrl+z").snapshot.velocities.any()
+
+
+def test_any_field_of_a_plugin_gets_a_control(play):
+    Path("knobs.py").write_text(
+        """
+from typing import Annotated
+from gravwell import BodyName, Color, Dimension, System, Vector
+
+class Knobs(System):
+    target: BodyName | None = None
+    pull: Vector = (0, 0, 0)
+    tint: Color = (1, 0, 0)
+    note: str = ""
+    stops: list[Annotated[float, Dimension(time=1)]] = []
+    limit: int | None = 3
+"""
+    )
+    scene = PAIR.replace("render: false]", "render: false, knobs]\nunits: {length: au, time: day, mass: Msun}")
+    window = play(scene, plugins=(Path("knobs.py"),)).press("Systems", "Knobs", "Target", "Planet")
+    window.fill("Pull y", "2").fill("Note", "hi").fill("Stops", "[1, 12 h]").fill("Limit", "auto")
+    knobs = window.world().system("knobs")
+    assert (knobs.target, knobs.pull, knobs.note) == ("Planet", (0, 2, 0), "hi")
+    assert (knobs.stops, knobs.limit) == ([1, 0.5], None)

@@ -1,0 +1,130 @@
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+from window_driver import PAIR
+
+import gravwell
+from gravwell.systems.ui.series import MOST_SAMPLES, Series
+
+ECCENTRIC = """
+dt: 0.05
+systems: [render: false]
+camera: {distance: 6, elevation: 90}
+bodies:
+  - {name: Star, kind: star, mass: 1}
+  - {name: Planet, mass: 1e-6, position: [1, 0, 0], velocity: [0, 0.4, 0]}
+"""
+CRASH = """
+dt: 0.01
+systems: [render: false, gravity: false]
+camera: {distance: 10, elevation: 90, follow: Small}
+bodies:
+  - {name: Large, mass: 3, radius: 0.1}
+  - {name: Small, mass: 1, radius: 0.1, position: [-1.2, 0], velocity: [1, 0]}
+"""
+
+
+def test_pause_step_and_reset_keep_set_values(play):
+    window = play(PAIR, "dt=0.02")
+    assert window.key("period", "period", "period", "comma").snapshot.time == 0.04
+    window.key("space").until(lambda: window.snapshot.ticks > 5)
+    stopped = window.press("pause").snapshot.ticks
+    window.draw(5)
+    assert window.snapshot.ticks == stopped
+    window.key("ctrl+r")
+    assert (window.snapshot.time, window.snapshot.dt) == (0, 0.02)
+    assert window.key("ctrl+z").snapshot.ticks == stopped
+
+
+@pytest.mark.parametrize(("integrator", "keys"), [("radau", ["1", "bracketleft", "bracketleft"]), ("verlet", ["4"])])
+def test_the_window_ends_on_the_same_bits_as_run(play, cli, integrator, keys):
+    """At 0.25x or at top speed, then at 50x, with plots open and predictions made on the way."""
+    setting = f"systems.integration.method={integrator}"
+    window = play(ECCENTRIC, setting, "visuals.tick_rate=240")
+    window.click(window.pixel_of("Planet")).press("Plots").key(*keys)
+    for tick in (25, 400):
+        window.session.playback.pause_at = tick
+        window.key("space").until(lambda tick=tick: window.snapshot.ticks == tick and window.session.playback.paused)
+        window.send(
+            *window.at((300, 300)), "keydown", "shift", "mousedown", 1, "keyup", "shift", *window.at((300, 380))
+        )
+        assert window.session.status.prediction is not None
+        window.key("Escape").send("mouseup", 1).key("3", "bracketright")
+    assert cli("run", "scene.yaml", "--set", setting, "--until", 20, "--save", "end.gwell").status == 0
+    expected = gravwell.load("end.gwell")
+    assert window.snapshot.time == expected.time == 20
+    assert window.snapshot.positions.tobytes() == expected.positions.tobytes()
+    assert window.snapshot.velocities.tobytes() == expected.velocities.tobytes()
+
+
+def test_slow_motion_shows_moments_inside_a_tick(play):
+    window = play(PAIR, "bodies.Planet.velocity=[0, 0.7071071347]", "dt=1", "visuals.tick_rate=1").key("0", "space")
+    window.until(lambda: 0 < window.snapshot.time < 1)
+    angle = window.snapshot.time / 8**0.5
+    assert window.snapshot.positions[1, :2] == approx([2 * np.cos(angle), 2 * np.sin(angle)], abs=1e-4)
+
+
+def test_the_timeline_rewinds_across_a_merge_and_can_be_edited_from_there(play):
+    window = play(CRASH).run_to(200).press("Stats")
+    assert len(window.snapshot) == 1
+    assert "t = 1: Small merged with Large at 1" in window.shown
+    assert window.view.camera.follow == "Large"
+    window.click(window.widget("timeline") - np.array([80, 0]))
+    ticks = window.snapshot.ticks
+    assert 0 < ticks < 100
+    assert window.snapshot.positions[:, 0] == approx([0, -1.2 + ticks / 100])
+    window.click(window.pixel_of("Small")).key("Delete").run_to(200)
+    assert window.snapshot.masses.tolist() == [3]
+
+
+def test_a_pair_that_limits_the_step_is_named_and_the_window_answers(play):
+    tight = "  - {name: Twin, mass: 1, orbit: {around: Star, a: 1e-9}}\n"
+    window = play(ECCENTRIC.rpartition("  - ")[0] + tight, runs=True)
+    window.until(lambda: "Twin" in window.shown)
+    assert len(window.key("r").snapshot) == 0
+
+
+def test_frames_go_on_during_a_tick_that_takes_a_second(play):
+    """The tick lasts until the test has turned the camera and opened a panel."""
+    Path("slow.py").write_text(
+        "import threading\nfrom gravwell import System\n"
+        "inside, leave = threading.Event(), threading.Event()\n"
+        "class Slow(System):\n    def process(self, world):\n        inside.set()\n        leave.wait(60)\n"
+    )
+    window = play(PAIR, "systems.slow={}", plugins=(Path("slow.py"),))
+    plugin = next(iter(window.snapshot.registry.plugin_files.values())).module
+    window.key("space").until(plugin.inside.is_set)
+    started = time.monotonic()
+    window.drag((500, 200), (600, 200), button="right").press("Stats")
+    window.until(lambda: time.monotonic() - started > 1)
+    assert (window.view.camera.azimuth, window.snapshot.ticks) == (approx(330), 0)
+    assert "Event log" in window.shown
+    plugin.leave.set()
+    window.until(lambda: window.snapshot.ticks > 0)
+
+
+def test_plots_hold_every_step_and_export_as_a_table(play):
+    window = play(ECCENTRIC)
+    window.click(window.pixel_of("Planet")).press("Plots").run_to(100).run_to(60)
+    window.press("Export as CSV…").type("plots")
+    table = np.genfromtxt("plots.csv", delimiter=",", names=True)
+    assert table["time"][[0, -1]] == approx([0, 3])
+    assert len(table) > 60
+    assert table["speed"] ** 2 / 2 - 1.000001 / table["distance"] == approx(np.full(len(table), 0.08 - 1.000001))
+    assert np.nanmax(np.abs(table["energy"] + 0.92e-6)) < 1e-15
+    assert np.nanmax(np.abs(table["angular_momentum"] - 0.4e-6)) < 1e-15
+
+
+def test_a_series_stays_small_and_covers_the_whole_run():
+    series = Series(1)
+    for start in range(0, 100_000, 500):
+        times = np.arange(start, start + 500.0)
+        series.add([times, 2 * times])
+    times, values = series.table
+    assert len(times) <= MOST_SAMPLES
+    assert (times[0], times[-1]) == (0, 99_999)
+    assert np.diff(times).max() < 500
+    assert values.tolist() == (2 * times).tolist()
