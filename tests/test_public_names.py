@@ -18,6 +18,7 @@ from gravwell.engine.scene.catalog import built_in_scenes
 from gravwell.engine.scene.elements import Orbit
 from gravwell.engine.scene.json_schema import scene_schema
 from gravwell.engine.snapshot import Snapshot
+from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems import lensing
 
 PINNED = set((Path(__file__).parent / "fixtures" / "public_names.txt").read_text("utf-8").splitlines())
@@ -35,6 +36,7 @@ DOCUMENTED = {
     gravwell.Integrator: "step",
     gravwell.Generator: "generate",
     gravwell.Frame: "snapshot draw selected size clock context use_target",
+    WindowFrame: "panel edit",
     Commands: "spawn spawn_many remove add_component remove_component",
     Query: "position velocity mass radius acceleration entities rows accelerate",
     Recording: "times ids positions velocities masses",
