@@ -10,9 +10,10 @@ Errors are the worst of those three over tests/reference/kerr (for the plain tra
 The PNG is timed inside this process, and as a whole command with Python's start-up; kernels are cached.
 
 A live frame is everything that the window draws for the `gargantua` scene but the panels, up to glFinish,
-with the star behind the hole. It is the median of a run of frames, after the resolution has adapted.
-The bare shader traces one ray a pixel and shades nothing. It is ours, unless a fragment shader is named that
-takes `size`, `tn` (the tangent of half the field) and the 14 floats `P` of `packed_constants`.
+with the star behind the hole. It is the median of a run of frames, after the resolution has adapted. A moving
+camera changes its elevation, so that every frame traces anew. A bare shader traces one ray a pixel and shades
+nothing. Our own is always timed. The target is set against BASELINE.frag, which takes `size`, `tn` (the tangent
+of half the field) and the 14 floats `P` of `packed_constants`; without that file its rows are left out.
 """
 
 import contextlib
@@ -40,7 +41,8 @@ from gravwell.systems.lensing.rays import trace_to_solid_disk
 
 VIEW, DISK_OUTER, HALF_FIELD = Observer(0.97, 23.333, 80), 10.667, np.tan(np.radians(22.5))
 PLAIN_STEP = 0.13  # times r: about the longest that gets the reference rays right to 1e-3
-REFERENCE = Path(__file__).parents[1] / "tests/reference/kerr"
+LIVE_SIZE = 1280, 720
+ROOT = Path(__file__).parents[1]
 
 
 @numba.njit(fastmath=True)
@@ -104,7 +106,9 @@ def results_for(looks):
 
 
 def worst_error(tracer, spins):
-    table = np.genfromtxt(REFERENCE / "kerr_rays.csv", delimiter=",", names=True, dtype=None, encoding="utf-8")
+    table = np.genfromtxt(
+        ROOT / "tests/reference/kerr/kerr_rays.csv", delimiter=",", names=True, dtype=None, encoding="utf-8"
+    )
     worst = 0.0
     for row in table[np.isin(table["spin"], spins) & (table["outcome"] != "captured")]:
         looks = np.float32([[row["dir_right"], row["dir_up"], row["dir_forward"]]])
@@ -143,40 +147,60 @@ def packed_constants(view):
     return np.float32([at.spin, *camera, *disk, at.photon_orbit_u, 0.2, at.horizon_u])
 
 
-def bare_seconds(graphics, size, baseline):
-    if baseline:
-        shader, uniforms = graphics.screen_shader(baseline), {"P": packed_constants(VIEW)}
-    else:
-        shader = graphics.screen_shader(Path(__file__).parents[1] / "tests/systems/lensing/solid_disk.frag", DEFINES)
-        uniforms = struct_uniforms("observer", VIEW.viewpoint())
-        uniforms["solid_u"] = 1 / DISK_OUTER, 1 / innermost_stable_radius(VIEW.spin)
-    graphics.target("bare", size, "f4").clear()
+def bare_seconds(graphics, shader, **uniforms):
+    graphics.target("bare", LIVE_SIZE, "f4").clear()
     graphics.configure(blend=False)
-    return best_seconds(lambda: (shader.fill(size=size, tn=HALF_FIELD, **uniforms), graphics.context.finish()), 10)
+
+    def draw():
+        shader.fill(size=LIVE_SIZE, tn=HALF_FIELD, **uniforms)
+        graphics.context.finish()
+
+    return median_seconds(draw)
 
 
-def live_rows(baseline):
-    world, graphics, size = gravwell.load("gargantua"), offscreen_graphics(), (1280, 720)
+def live_seconds(graphics, turn):
+    world = gravwell.load("gargantua")
     snapshot, view = take_snapshot(world), world.view.clone()
     view.camera.distance = 35
 
-    def draw(turn):
-        view.camera.azimuth += turn
-        target = graphics.target("live", size, "f1").framebuffer
-        frame = Frame(snapshot, view, graphics, target, size, clock=1.0, interactive=True, moving=bool(turn))
+    def draw():
+        view.camera.elevation += turn
+        target = graphics.target("live", LIVE_SIZE, "f1").framebuffer
+        frame = Frame(snapshot, view, graphics, target, LIVE_SIZE, clock=1.0, interactive=True, moving=bool(turn))
         for system in snapshot.frame_systems:
             system.process(frame)
         graphics.context.finish()
 
+    return median_seconds(draw)
+
+
+def median_seconds(draw):
+    return statistics.median([seconds(draw) for _ in range(40)][20:])
+
+
+def live_rows(graphics, baseline):
+    ours = graphics.screen_shader(ROOT / "tests/systems/lensing/solid_disk.frag", DEFINES)
+    solid_u = 1 / DISK_OUTER, 1 / innermost_stable_radius(VIEW.spin)
+    peers = {"ours": bare_seconds(graphics, ours, solid_u=solid_u, **struct_uniforms("observer", VIEW.viewpoint()))}
+    if baseline:
+        peers["baseline"] = bare_seconds(graphics, graphics.screen_shader(baseline), P=packed_constants(VIEW))
+    for work, turn in ("Live 720p frame, camera moving", 0.02), ("Live 720p frame, at rest", 0):
+        time = live_seconds(graphics, turn)
+        for peer, bare in peers.items():
+            target = "<= 2x" if peer == "baseline" else ""
+            yield work, f"{time * 1e3:.0f} ms", f"{peer}, {bare * 1e3:.0f} ms", f"{time / bare:.2f}x", target
+
+
+def main(baseline=None):
+    print_table(["Work", "gravwell", "Plain RK4 geometry", "Speed-up", "Target", "Worst error"], list(still_rows()))
+    graphics = offscreen_graphics()
     with graphics.context:
-        bare = bare_seconds(graphics, size, baseline)
-        for work, turn in ("Live 720p frame, camera moving", 0.05), ("Live 720p frame, at rest", 0):
-            time = statistics.median([seconds(lambda turn=turn: draw(turn)) for _ in range(40)][20:])
-            yield work, f"{time * 1e3:.0f} ms", f"{bare * 1e3:.0f} ms", f"{time / bare:.2f}x", "<= 2x"
+        rows = list(live_rows(graphics, baseline and Path(baseline)))
         print(graphics.context.info["GL_RENDERER"], "\n")
+    print_table(["Work", "gravwell", "Bare shader", "Cost", "Target"], rows)
+    if not baseline:
+        print("The rows against a baseline shader are left out, because none was named.")
 
 
 if __name__ == "__main__":
-    print_table(["Work", "gravwell", "Plain RK4 geometry", "Speed-up", "Target", "Worst error"], list(still_rows()))
-    baseline_shader = Path(sys.argv[1]) if sys.argv[1:] else None
-    print_table(["Work", "gravwell", "Bare shader", "Cost", "Target"], list(live_rows(baseline_shader)))
+    main(*sys.argv[1:])

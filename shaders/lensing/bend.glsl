@@ -26,14 +26,21 @@ bool lens_shows_body(vec3 position) {
     return lens_image == LENS_TRACED ? traced : !traced && lens_clip(position) >= 0.0;
 }
 
+// How far past its closest approach a ray, taken as two straight lines, turns. A path's asymptotes meet at
+// b tan(deflection / 2); a little less suits near sources, for which the bend is not yet complete.
+float past_closest(float impact, float deflection) {
+    return 0.8 * impact * tan(0.5 * min(deflection, 2.0));
+}
+
 // By how much a ray seen at `angle` from the hole turns too little to reach a source at (x, y).
-// The hole is at (1, 0) and the ray is two straight lines, which meet where the first passes it.
+// The hole is at (1, 0) and the ray is two straight lines, which meet just after the first passes it.
 float turn_needed(float angle, vec2 source, float mass) {
     vec2 ray = vec2(cos(angle), sin(angle));
     float passing = max(ray.x, 0.0), impact = ray.y * inversesqrt(max(1.0 - 2.0 * mass, 0.1));
     // Einstein's 4M/b, for a camera at a finite distance. The 3.3 fits Schwarzschild's down to b = 7M.
     float deflection = 2.0 * mass * (1.0 + ray.x) / max(impact - 3.3 * mass * passing, 0.5 * mass);
-    return atan(source.x * ray.y - source.y * ray.x, dot(source, ray) - passing) - deflection;
+    float corner = passing + past_closest(impact, deflection);
+    return atan(source.x * ray.y - source.y * ray.x, dot(source, ray) - corner) - deflection;
 }
 
 float lens_shrink = 1.0;  // set by `lensed`: what to multiply a body's radius by, for its brightness to be right

@@ -18,6 +18,7 @@ vec3 star_light(vec3 sky, vec3 across, vec3 down, float flat_area) {
     float spread = max(wide * tall - skew * skew, size * size);
     vec2 pixels = mat2(tall, -skew, -skew, wide) * vec2(dot(offset, across), dot(offset, down)) / spread;
     vec3 miss = offset - pixels.x * across - pixels.y * down;
+    miss -= dot(miss, sky) * sky;
     float pixels_squared = dot(pixels, pixels) + dot(miss, miss) / size;
 
     float reach = star_spot * 1.5 / STAR_REACH, fade = max(1.0 - (wide + tall) * reach * reach, 0.0);

@@ -41,6 +41,7 @@ from gravwell.systems.lensing.sky import Glow, Stars, Vector, glow_light, star_l
 
 STRIP = LANES - 2  # the outer lanes are only neighbours
 _GOLDEN = (5**0.5 - 1) / 2
+_WHOLE_SKY = f32(4), f32(4), f32(4)  # as a change of direction across a pixel
 
 Rows = tuple[Floats32, Floats32, Floats32]  # the bundles above, on and below a row of pixels
 
@@ -206,13 +207,15 @@ def _add_disk(
 @inline_kernel
 def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) -> Vector:
     above, middle, below = rows
+    if middle[FATE + lane] != f32(ESCAPED):  # only some of the pixel's extra rays escaped, and they see it all
+        return glow_light(glow, (f32(1), f32(0), f32(0)), _WHOLE_SKY, _WHOLE_SKY)
     sky = middle[SKY + X + lane], middle[SKY + Y + lane], middle[SKY + Z + lane]
     across, down = _sky_change(middle, lane - 1, middle, lane + 1), _sky_change(above, lane, below, lane)
     slant = f32(1) + middle[RIGHT + lane] ** 2 + middle[UP + lane] ** 2
     flat_area = optics.pixel_width * optics.pixel_height / (slant * np.sqrt(slant))
     star = star_light(stars, sky, across, down, optics.star_spot, flat_area)
     red, green, blue = glow_light(glow, sky, across, down)
-    gain = optics.star_gain if middle[FATE + lane] == f32(ESCAPED) else f32(0)
+    gain = optics.star_gain
     return red + gain * star[0], green + gain * star[1], blue + gain * star[2]
 
 
@@ -220,7 +223,7 @@ def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) 
 def _sky_change(before: Floats32, first: int, after: Floats32, last: int) -> Vector:
     """The change of direction in a pixel, from its two neighbours. Beside the shadow it is the whole sky."""
     if before[FATE + first] != f32(ESCAPED) or after[FATE + last] != f32(ESCAPED):
-        return f32(4), f32(4), f32(4)
+        return _WHOLE_SKY
     return (
         f32(0.5) * (after[SKY + X + last] - before[SKY + X + first]),
         f32(0.5) * (after[SKY + Y + last] - before[SKY + Y + first]),

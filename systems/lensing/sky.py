@@ -137,12 +137,13 @@ def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f3
 
     offset = table[star, 0] - sky[0], table[star, 1] - sky[1], table[star, 2] - sky[2]
     # Giving the star a size keeps the Jacobian invertible on the Einstein ring.
-    size = flat_area * f32(STAR_SIZE**2)
+    size = max(flat_area * f32(STAR_SIZE**2), f32(1e-16))
     wide, tall, skew = _dot(across, across) + size, _dot(down, down) + size, _dot(across, down)
     determinant = max(wide * tall - skew * skew, size * size)
     along, below = _dot(offset, across), _dot(offset, down)
     x, y = (tall * along - skew * below) / determinant, (wide * below - skew * along) / determinant
     miss = _less(_less(offset, x, across), y, down)
+    miss = _less(miss, _dot(miss, sky), sky)  # the rest is only the curve of the sphere
     pixels_squared = x * x + y * y + _dot(miss, miss) / size
     if pixels_squared > f32(20) * spot * spot:
         return f32(0), f32(0), f32(0)
