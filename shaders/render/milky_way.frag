@@ -1,15 +1,18 @@
 #version 330
+// Blended over the bloom, which it scales by `bloom_gain`. It shows wherever nothing solid is in `light`.
 #include "common/camera.glsl"
 
 const float PI = 3.14159265;
 
 uniform mat3 view_to_world;
-uniform sampler2D panorama;
+uniform sampler2D panorama, light;
+uniform float bloom_gain;
 in vec2 uv;
 out vec4 fragment;
 
 void main() {
     vec3 ray = view_to_world * normalize(vec3((uv - 0.5) * resolution, focal_length));
     vec2 place = vec2(-atan(ray.y, ray.x) / (2.0 * PI), acos(clamp(ray.z, -1.0, 1.0)) / PI);
-    fragment = vec4(textureLod(panorama, place, 0.0).rgb, 0.0);
+    float open = 1.0 - min(texelFetch(light, ivec2(uv * resolution), 0).a, 1.0);
+    fragment = vec4(open * textureLod(panorama, place, 0.0).rgb, 1.0 - bloom_gain);
 }

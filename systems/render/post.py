@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from gravwell.systems.render.sky import add_milky_way
+
 if TYPE_CHECKING:
     import moderngl
 
@@ -16,24 +18,26 @@ _BLOOM_HEIGHT = 180  # pixels in the finest level, so that bloom keeps its size 
 _BLOOM_LEVELS = 5
 
 
-def develop(frame: Frame, light: moderngl.Texture) -> None:
+def develop(frame: Frame, light: moderngl.Texture, milky_way: bool) -> None:
     """Turn HDR light into the finished picture, in the frame's target."""
     visuals = frame.visuals
     on_paper = visuals.theme == "light"
-    bloom = light
-    if visuals.glow and not on_paper:
-        bloom = blurred(frame.graphics, "bloom", light, _BLOOM_HEIGHT, _BLOOM_LEVELS)
+    haze, gain = light, _BLOOM_GAIN * visuals.glow
+    if not on_paper:
+        haze = blurred(frame.graphics, "bloom", light, _BLOOM_HEIGHT, _BLOOM_LEVELS)
+    if milky_way:
+        add_milky_way(frame, light, gain)
     frame.use_target()
     frame.graphics.configure(blend=False)
     frame.graphics.screen_shader("render/tone.frag", {"LIGHT_THEME": 1} if on_paper else None).fill(
-        light=light, bloom=bloom, exposure=visuals.exposure, bloom_gain=_BLOOM_GAIN * visuals.glow
+        light=light, haze=haze, haze_gain=1.0 if milky_way else gain, exposure=visuals.exposure
     )
 
 
 def blurred(graphics: Graphics, name: str, source: moderngl.Texture, height: int, levels: int) -> moderngl.Texture:
-    """The mean of `levels` blurs, each twice as wide as the last, in a texture of about this height."""
+    """The mean of `levels` blurs, each twice as wide as the last, in a target of about this height, left current."""
     down, up = (graphics.screen_shader(f"render/blur_{way}.frag") for way in ("down", "up"))
-    first = max(round(math.log2(source.height / height)), 1)
+    first = max(round(math.log2(source.height / max(height, 1))), 1)
     graphics.configure(blend=False)
     pyramid = []
     for level in range(2 - first % 2, first + levels):

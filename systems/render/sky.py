@@ -10,30 +10,29 @@ if TYPE_CHECKING:
     import moderngl
 
     from gravwell.engine.gfx.frame import Frame
-    from gravwell.engine.gfx.graphics import Target
-
-_GLOW_HEIGHT = 128  # pixels: the glow is so smooth that a small picture of it can be stretched
 
 
-def draw_sky(frame: Frame, light: Target) -> None:
-    graphics = frame.graphics
-    uniforms = frame.uniforms | {"view_to_world": frame.camera.axes.T}
-
-    glow = graphics.target("milky way", (2 * _GLOW_HEIGHT, _GLOW_HEIGHT))
-    glow.framebuffer.use()
-    graphics.configure(blend=False)
-    panorama = graphics.resource(milky_way, lambda: _panorama(frame.context))
-    graphics.screen_shader("render/milky_way.frag").fill(panorama=panorama, **uniforms)
-    light.framebuffer.use()
-    graphics.screen_shader("render/copy.frag").fill(source=glow.texture)
-
-    stars = graphics.shader("render/sky_star.vert", "render/sky_star.frag")
+def draw_stars(frame: Frame) -> None:
+    stars = frame.graphics.shader("render/sky_star.vert", "render/sky_star.frag")
     if not stars.count:
         stars.load(dict(zip(("direction", "peak"), star_field(), strict=True)))
     true_sigma = 0.8 * frame.size[1] / 1080
     sigma = max(true_sigma, 0.6)  # any narrower, and stars would twinkle as the camera turns
+    frame.graphics.configure()
+    stars.points(sigma=sigma, gain=(true_sigma / sigma) ** 2, view_to_world=frame.camera.axes.T, **frame.uniforms)
+
+
+def add_milky_way(frame: Frame, light: moderngl.Texture, bloom_gain: float) -> None:
+    """Into the current target, which holds the bloom. It is as smooth, and so needs no full-size pass of its own."""
+    graphics = frame.graphics
     graphics.configure()
-    stars.points(sigma=sigma, gain=(true_sigma / sigma) ** 2, **uniforms)
+    graphics.screen_shader("render/milky_way.frag").fill(
+        panorama=graphics.resource(milky_way, lambda: _panorama(frame.context)),
+        light=light,
+        bloom_gain=bloom_gain,
+        view_to_world=frame.camera.axes.T,
+        **frame.uniforms,
+    )
 
 
 def _panorama(context: moderngl.Context) -> moderngl.Texture:

@@ -15,7 +15,7 @@ from gravwell.systems.render.flashes import Flashes
 from gravwell.systems.render.gauges import Gauges
 from gravwell.systems.render.post import develop
 from gravwell.systems.render.scenery import Scenery
-from gravwell.systems.render.sky import draw_sky
+from gravwell.systems.render.sky import draw_stars
 
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
@@ -44,13 +44,14 @@ class RenderSystem(FrameSystem):
 
         light = frame.graphics.target("light", frame.size, depth=True)
         light.clear()
+        sky = frame.visuals.sky and frame.visuals.theme == "dark" and not frame.lens  # a lens draws its own
+        if sky:
+            draw_stars(frame)
         if frame.lens:
             frame.lens.draw(scenery, light)
         else:
-            if frame.visuals.sky and frame.visuals.theme == "dark":
-                draw_sky(frame, light)
             scenery({})
-        develop(frame, light.texture)
+        develop(frame, light.texture, milky_way=sky)
         self._annotate(frame, figures, palette)
 
     def _annotate(self, frame: Frame, figures: Figures, palette: Palette) -> None:
