@@ -3,13 +3,14 @@
 The bare pass clears the picture and draws one-pixel points from a buffer that is already on the GPU.
 A whole frame is everything that RenderSystem does with a new snapshot: sky, grid, trails, bodies, bloom,
 tone mapping and labels, with the grid switched on in every scene. Both wait for the GL to finish, and
-neither reads the picture back. Each figure is the best of 15.
+neither reads the picture back. The two take turns, and each figure is the best of 20.
 """
 
 import resource
+from collections.abc import Callable
 
 import numpy as np
-from harness import best_seconds, print_table
+from harness import print_table, seconds
 
 import gravwell
 from gravwell.engine.gfx.frame import Frame
@@ -19,25 +20,25 @@ from gravwell.engine.gfx.shaders import Shader
 from gravwell.engine.snapshot import take_snapshot
 
 SIZE = (1280, 720)
-REPEATS = 15
+REPEATS = 20
 POINTS_VERTEX = "#version 330\nin vec2 place; void main() { gl_PointSize = 1.0; gl_Position = vec4(place, 0, 1); }"
 POINTS_FRAGMENT = "#version 330\nout vec4 color; void main() { color = vec4(1); }"
 
 
-def bare_pass(graphics: Graphics) -> float:
+def bare_pass(graphics: Graphics) -> Callable[[], None]:
     shader = Shader(graphics.context, POINTS_VERTEX, POINTS_FRAGMENT)
     shader.load({"place": np.random.default_rng(0).normal(scale=0.25, size=(100_000, 2))})
-    graphics.configure(blend=False)
 
     def draw() -> None:
+        graphics.configure(blend=False)
         graphics.target("offscreen", SIZE, "f1").clear()
         shader.points()
         graphics.context.finish()
 
-    return best_seconds(draw, REPEATS)
+    return draw
 
 
-def whole_frame(graphics: Graphics, world: gravwell.World, moving: bool = False) -> float:
+def whole_frame(graphics: Graphics, world: gravwell.World, moving: bool = False) -> Callable[[], None]:
     world.view.visuals.grid = True
     snapshot = take_snapshot(world)
 
@@ -48,7 +49,7 @@ def whole_frame(graphics: Graphics, world: gravwell.World, moving: bool = False)
             system.process(frame)
         graphics.context.finish()
 
-    return best_seconds(draw, REPEATS)
+    return draw
 
 
 def memory_growth() -> float:
@@ -72,16 +73,17 @@ def main() -> None:
     with graphics.context:
         print(graphics.context.info["GL_RENDERER"], end="\n\n")
         bare = bare_pass(graphics)
-        rows = [
+        cases = [
             ("100,000 bodies (`galaxy_collision`)", whole_frame(graphics, galaxies), "<= 2"),
             ("`solar_system` with full trails, no panels", whole_frame(graphics, solar_system), "<= 1 with panels"),
             ("1,000,000 bodies", whole_frame(graphics, million), ""),
             ("The same while the camera moves", whole_frame(graphics, million, moving=True), ""),
         ]
-    print_table(
-        ["720p frame", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio", "Target"],
-        [(name, f"{1e3 * ours:.1f}", f"{1e3 * bare:.1f}", f"{ours / bare:.2f}", target) for name, ours, target in rows],
-    )
+        rows = []
+        for name, frame, target in cases:
+            ours, points = np.min([(seconds(frame), seconds(bare)) for _ in range(REPEATS)], axis=0)
+            rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * points:.1f}", f"{ours / points:.2f}", target))
+    print_table(["720p frame", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio", "Target"], rows)
     print(f"Peak memory grew by {growth:.1f} MB over 100 scene changes.")
 
 

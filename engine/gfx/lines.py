@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gravwell.engine.gfx.reference import unit
 from gravwell.engine.numerics.arrays import Bools, Floats
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
 
 _NEAR = 1e-4  # of the camera's distance
+_LENS_ANGLE = 0.06  # radians about a lens that one segment may span
+_MOST_PIECES = 256
 _MARGIN = 2.0  # lines are kept this far out, in half pictures, since a lens may bend them into view
 
 
@@ -39,6 +42,24 @@ class Lines:
         starts = np.arange(len(points) - 1) if joined is None else np.flatnonzero(joined[:-1])
         pairs = starts[:, None] + (0, 1)
         return cls.segments(frame, points[pairs], np.broadcast_to(colors, (len(points), 4))[pairs], width)
+
+    def refined_about(self, point: Floats) -> Lines:
+        """Cut shorter where they pass near a point's line of sight, round which a lens will bend them."""
+        start, end = self.attributes["start"], self.attributes["end"]
+        first, chord = np.cross(start, unit(point)), np.cross(end - start, unit(point))
+        length = np.linalg.norm(chord, axis=1)
+        share = np.clip(-(first * chord).sum(axis=1) / np.maximum(length**2, 1e-300), 0, 1)
+        miss = np.linalg.norm(first + share[:, None] * chord, axis=1)
+        pieces = np.clip(np.ceil(length / np.maximum(miss * _LENS_ANGLE, 1e-30)), 1, _MOST_PIECES).astype(int)
+        segment = np.repeat(np.arange(len(pieces)), pieces)
+        place = np.arange(len(segment)) - (np.cumsum(pieces) - pieces)[segment]
+        attributes = {}
+        for suffix in ("", "_color"):
+            low, high = (self.attributes[name + suffix][segment] for name in ("start", "end"))
+            step = (high - low) / pieces[segment, None]
+            attributes["start" + suffix] = low + step * place[:, None]
+            attributes["end" + suffix] = attributes["start" + suffix] + step
+        return Lines(attributes, self.width)
 
     def draw(self, frame: Frame, **uniforms: Any) -> None:
         shader = frame.graphics.shader("common/line.vert", "common/line.frag")

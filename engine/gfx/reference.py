@@ -105,7 +105,7 @@ class ReferenceFrame:
 
     def _turned(self, vectors: Floats) -> Floats:
         if self.axes.ndim == 2:
-            return vectors @ self.axes.T
+            return vectors if np.array_equal(self.axes, np.eye(3)) else vectors @ self.axes.T
         return np.asarray(np.einsum("...ij,...j->...i", self.axes, vectors))
 
 

@@ -44,6 +44,7 @@ class Shader:
         self._array: moderngl.VertexArray | None = None
         self.count = 0
 
+    @np.errstate(over="ignore")  # what is too far for float32 becomes infinite, and GL leaves it out
     def load(self, attributes: Mapping[str, ArrayLike], *, per_quad: bool = False) -> None:
         """Replace the vertices. Each attribute is (N,) or (N, k), with the same names and k every time."""
         columns = {

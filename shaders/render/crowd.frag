@@ -1,10 +1,10 @@
 #version 330
 // The summed light of many bodies: part sharp and part smooth, then compressed so that no core burns out.
 
-const float KNEE = 0.25, COMPRESSION = 0.5;
+const float KNEE = 0.25;
 
 uniform sampler2D sharp, blurred;
-uniform float gain, sharp_share;
+uniform float gain, sharp_share, lone_mist;
 uniform int reduction;
 in vec2 uv;
 out vec4 fragment;
@@ -12,7 +12,9 @@ out vec4 fragment;
 void main() {
     vec3 grains = texelFetch(sharp, ivec2(gl_FragCoord.xy) / reduction, 0).rgb;
     vec3 mist = texture(blurred, uv).rgb;
+    float level = max(mist.r, max(mist.g, mist.b));
     // Dimming by the surroundings, not by the pixel, keeps the hue and lets a lone star sparkle.
-    float dimming = pow(1.0 + gain * max(mist.r, max(mist.g, mist.b)) / KNEE, -COMPRESSION);
+    float dimming = inversesqrt(1.0 + gain * level / KNEE);
+    mist *= level / (level + lone_mist);  // a body on its own is a speck, not a smudge
     fragment = vec4(gain * dimming * mix(mist, grains, sharp_share), 0.0);
 }

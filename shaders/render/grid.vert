@@ -5,6 +5,7 @@
 #include "lensing/bend.glsl"
 
 const vec3 SHALLOW = vec3(0.008, 0.018, 0.06), DEEP = vec3(0.01, 0.3, 0.42);
+const float UNSEEN = 0.004;  // a line this faint gets no width, and costs nothing
 
 uniform vec4 sources[MOST_SOURCES];  // x, y, squared softening and height, mass over the deepest potential
 uniform int source_count;
@@ -15,8 +16,8 @@ uniform mat3 sheet_to_view;
 uniform vec3 sheet_origin;
 
 in vec4 vertex;  // the line's number, the place along it from -1 to 1, its axis, and the ribbon's side
-out vec4 color;
-out float across, nearness, shown;
+out vec3 color;
+out float across, shown;
 
 // The depth of the potential from 0 to 1, and its slope along a direction.
 vec2 well(vec2 point, vec2 direction) {
@@ -45,12 +46,11 @@ void main() {
 
     float fade = pow(1.0 - smoothstep(0.2 * radius, radius, length(point)), 1.5) * smoothstep(0.1, 0.35, view.z);
     fade *= opacity * (mod(vertex.x, 2.0) > 0.5 ? minor_opacity : 1.0);
-    color = vec4(mix(SHALLOW, DEEP, pow(clamp(depth.x, 0.0, 1.0), 2.0)) * fade, 0.0);
+    color = mix(SHALLOW, DEEP, pow(clamp(depth.x, 0.0, 1.0), 2.0)) * fade;
 
     view.z = max(view.z, 0.02);
     ahead.z = max(ahead.z, 0.02);
     vec2 pixel = to_pixels(view), tangent = normalize(to_pixels(ahead) - pixel + 1e-6);
     across = vertex.w * (0.5 * pixel_scale + 0.75);
-    nearness = 1.0 / view.z;
-    gl_Position = at_pixel(pixel + step(1e-6, fade) * across * vec2(-tangent.y, tangent.x), 0.5);
+    gl_Position = at_pixel(pixel + step(UNSEEN, fade) * across * vec2(-tangent.y, tangent.x), depth_of(view.z));
 }

@@ -45,6 +45,7 @@ vec3 albedo(vec3 point, out vec3 slope) {
     float height = fractal(1.9 * point + trait.y, pixels / 1.9, 9);
     vec3 stretched = point * (style == ROCK ? vec3(7.0) : vec3(3.5, 3.5, 8.0));
     float detail = fractal(stretched + (style == ROCK ? 0.0 : 1.6) * height - trait.y, pixels / 8.0, 8);
+    if (style == ROCK) detail += 0.8 * fractal(150.0 * point, pixels / 150.0 - 3.0, 6);  // grit, seen from a low orbit
     vec4 cratered = craters(2.5 * point + trait.y, pixels / 2.5, style == ROCK ? 7 : 0);
     slope = 0.4 * (cratered.xyz - point * dot(cratered.xyz, point));
     if (style == GAS) return gas_giant(height, detail, point.z);

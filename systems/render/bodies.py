@@ -9,13 +9,16 @@ import numpy as np
 
 from gravwell.components import Surface
 from gravwell.components.dimensions import MASS
+from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.reference import unit
 from gravwell.engine.numerics.arrays import Bools, Floats
 from gravwell.engine.scene.units import unit_size
 from gravwell.systems.render.colors import NEUTRON_STAR, PARTICLE, PLANET, STAR
-from gravwell.systems.render.images import SurfaceImages
+from gravwell.systems.render.images import MOST_IMAGES, SurfaceImages
 
 if TYPE_CHECKING:
+    import moderngl
+
     from gravwell.engine.gfx.frame import Frame
     from gravwell.systems.render.figures import Figures
 
@@ -34,7 +37,7 @@ class Bodies:
         self._luminous = (figures.kinds == STAR) | (figures.kinds == NEUTRON_STAR)
 
     def draw_surfaces(self, uniforms: Mapping[str, Any]) -> None:
-        figures, frame = self._figures, self._frame
+        figures = self._figures
         self._frame.graphics.configure(depth_test=True, depth_write=True)
         brightness = np.where(figures.kinds == NEUTRON_STAR, 80.0, 24.0) * self._prominence()
         self._draw("star", self._luminous, {"traits": _columns(brightness, self._seeds, 0, 0)}, uniforms)
@@ -44,14 +47,10 @@ class Bodies:
             return
         tilts = (self._ids * 0.754878 % 1 - 0.5) * 0.6
         attributes = {"traits": _columns(self._styles(), self._seeds, tilts, 0)} | self._lights()
-        surfaces = frame.snapshot.having(Surface)
-        mapped = planets & np.isin(self._ids, list(surfaces)) & (figures.pixels > 3)
-        self._draw("planet", planets & ~mapped, attributes, uniforms)
-        images = frame.graphics.resource(SurfaceImages, lambda: SurfaceImages(frame.context))
-        for body_id in self._ids[mapped]:
-            name = surfaces[body_id].image
-            image = {"image": images.texture(name, frame.snapshot.files.get(name))}
-            self._draw("planet", self._ids == body_id, attributes, {**uniforms, **image}, {"MAPPED": 1})
+        maps = self._maps()
+        self._draw("planet", planets & ~np.isin(self._ids, list(maps)), attributes, uniforms)
+        for body_id, image in maps.items():
+            self._draw("planet", self._ids == body_id, attributes, {**uniforms, "image": image}, {"MAPPED": 1})
 
     def draw_glows(self, uniforms: Mapping[str, Any]) -> None:
         figures = self._figures
@@ -59,11 +58,11 @@ class Bodies:
         small = np.clip((16 - figures.pixels) / 12, 0, 1)
         dot = (figures.kinds == PLANET) * (figures.pixels > 2) * np.clip((8 - figures.pixels) / 4, 0, 1)
         prominence = self._prominence()
-        corona = star * (1.0 + 2.5 * small) * prominence + neutron * 5 + particle * 0.08 + dot * 0.3
+        corona = star * (1.0 + 2.5 * small) * prominence + neutron * 5 + particle * 0.05 + dot * 0.3
         rays = star * (0.9 * small * prominence**2) + neutron * 7 * small
         reach = np.select([neutron, star], [4 + 18 * small, 3.5 + 7 * small * prominence], 3.5)
         attributes = {
-            "traits": _columns(particle * 2.2, corona, rays, self._seeds),
+            "traits": _columns(particle * self._sparkle(particle), corona, rays, self._seeds),
             "reach": reach,
             "color": figures.colors ** (1 + 1.2 * star[:, None]),  # a star's colour shows only in its glow
         }
@@ -85,6 +84,27 @@ class Bodies:
             self._frame.graphics.shader("render/sphere.vert", f"render/{shader}.frag", defines).quads(
                 {name: values[chosen] for name, values in columns.items()}, **self._uniforms, **uniforms
             )
+
+    def _maps(self) -> dict[int, moderngl.Texture]:
+        """The images of the largest planets that have one, by id."""
+        frame, figures, surfaces = self._frame, self._figures, self._frame.snapshot.having(Surface)
+        shown = np.flatnonzero((figures.kinds == PLANET) & (figures.pixels > 3) & np.isin(self._ids, list(surfaces)))
+        images = frame.graphics.resource(SurfaceImages, lambda: SurfaceImages(frame.context))
+        maps = {}
+        for body_id in self._ids[shown[np.argsort(-figures.pixels[shown])[:MOST_IMAGES]]].tolist():
+            name = surfaces[body_id].image
+            try:
+                maps[body_id] = images.texture(name, frame.snapshot.files.get(name))
+            except SceneError:
+                if not frame.interactive:  # in the window, a name that is being typed must not stop the picture
+                    raise
+        return maps
+
+    def _sparkle(self, particles: Bools) -> Floats:
+        """Among many, most particles are faint and a few bright, as in the crowd that more would become."""
+        company = np.clip(np.log10(max(np.count_nonzero(particles), 1) / 50), 0, 1)
+        rank = self._ids * 0.618034 % 1
+        return np.asarray(2.2 * (0.1 + 0.06 / (rank + 0.06)) ** company)
 
     def _prominence(self) -> Floats:
         """From 0 to 1. The specks of a cluster shine less than a sun, or together they would burn out."""

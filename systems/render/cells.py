@@ -13,8 +13,8 @@ from gravwell.engine.numerics.arrays import Floats
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
 
-_MOST_CELLS = 2500
-_COLOR = np.array([0.04, 0.2, 0.1, 0.0])
+_MOST_CELLS = 1200
+_COLOR = np.array([0.02, 0.11, 0.06, 0.0])
 _CORNERS = list(product((False, True), repeat=3))
 _EDGES = np.array([pair for pair in combinations(_CORNERS, 2) if np.count_nonzero(np.not_equal(*pair)) == 1])
 
@@ -26,5 +26,5 @@ def cell_lines(frame: Frame, cells: Floats) -> Lines:
     largest = np.argsort(-pixels, kind="stable")[:_MOST_CELLS]
     low, high = cells[largest, 0, None, None], cells[largest, 1, None, None]
     ends = frame.camera.to_view(np.where(_EDGES, high, low).reshape(-1, 2, 3))
-    brightness = np.repeat(np.clip(30 / np.maximum(pixels[largest], 1), 0.04, 1), len(_EDGES))
+    brightness = np.repeat((30 / np.maximum(pixels[largest], 30)) ** 1.3 + 0.02, len(_EDGES))
     return Lines.segments(frame, ends, brightness[:, None, None] * _COLOR, 1.0)

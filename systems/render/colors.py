@@ -31,7 +31,7 @@ _SUN_KELVIN = 4900.0  # cooler than the truth, since a pure white Sun looks wron
 _SAMPLE = 4096
 _PLANET_COLORS = "#d9a066", "#5b9cf5", "#e0704f", "#6fd0c0", "#c9b8f0", "#e8cf8a", "#8fce74", "#e88fb0"
 _HEAT_RAMP = "#4a3bd0", "#b13fc0", "#f25c66", "#ffae3c", "#fff6b0"
-_DOPPLER_RAMP = "#2f6bff", "#7fb0ff", "#e6e6e6", "#ff8f70", "#ff2f20"
+_DOPPLER_RAMP = "#2060ff", "#4488ff", "#70b0ff", "#dcdcdc", "#ff8868", "#ff5038", "#ff2418"
 
 
 @functools.cache

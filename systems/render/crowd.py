@@ -31,6 +31,7 @@ _WHILE_COMPILING = 3000
 _TALLEST = 1440  # pixels in the summed image; a larger picture stretches it
 _TYPICAL_LIGHT = 1.5  # the surroundings of a typical body, before crowd.frag compresses them
 _BRIGHTEST_BODY = 3.5
+_LONE_MIST = 0.2  # the blurred light of a few bodies, in the blur's own pixels
 _FRONT, _PRIMARY = 1, 2  # as in lensing/bend.glsl
 
 
@@ -72,6 +73,7 @@ class Crowd:
             blurred=smooth,
             reduction=self._reduction,
             gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
+            lone_mist=_LONE_MIST * self._stride * (smooth.height / sharp.height) ** 2,
             sharp_share=float(np.interp(gain, (1.5, 15.0), (0.4, 0.6))),  # a few bodies are specks, not a mist
         )
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -19,24 +19,26 @@ _FINEST_SPACING = 0.062
 _SOFTENING = 0.14
 _SAG = 0.36
 
-_POINTS_IN_LINE = 56
+_POINTS_IN_LINE = 44
 _SINGLE_SOURCES = 48  # lighter bodies than these are gathered in bins
+_NEGLIGIBLE = 1e-4  # of the heaviest source
 _BINS = 8
 _SAMPLE = 4096
 
 
 class Grid:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, figures: Ints) -> None:
+        """`figures` are the rows that count in full; a sample stands for the rest."""
         camera = frame.camera
         defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2, "LENSED": int(frame.lens is not None)}
-        self._shader = frame.graphics.shader("render/grid.vert", "common/line.frag", defines)
+        self._shader = frame.graphics.shader("render/grid.vert", "render/grid.frag", defines)
         if not self._shader.count:
             self._shader.load({"vertex": _ribbons()})
 
         unit = camera.size[1] / 2 / camera.focal_length  # in view space
         axes = camera.reference.axes
         middle = camera.target - axes[2] * ((camera.target - camera.anchor) @ axes[2])
-        sources, rim = _potential(frame, middle, unit * camera.distance)
+        sources, rim = _potential(frame, figures, middle, unit * camera.distance)
 
         # Zooming out fades every other line, until the rest are the grid of twice the spacing.
         octave = math.log2(_FINEST_SPACING * unit * camera.distance)
@@ -54,7 +56,6 @@ class Grid:
             "opacity": min(0.15 + 2 * abs(float(camera.axes[2] @ axes[2])), 1.0),  # edge on, lines pile up
             "sheet_to_view": unit * camera.axes @ axes.T,
             "sheet_origin": camera.to_view(middle),
-            "width": 1.0,
         }
 
     def draw(self, uniforms: Mapping[str, Any]) -> None:
@@ -70,22 +71,23 @@ def _ribbons() -> Floats:
     return np.stack([line, place, axis, side], axis=-1).reshape(-1, 4)
 
 
-def _potential(frame: Frame, middle: Floats, unit: float) -> tuple[Floats, float]:
+def _potential(frame: Frame, figures: Ints, middle: Floats, unit: float) -> tuple[Floats, float]:
     """Sources for the shader, and the level of the rim, scaled so that the deepest well has depth 1."""
-    positions, masses = frame.snapshot.positions, frame.snapshot.masses
-    heavy = masses > (masses.sum() / _SINGLE_SOURCES if len(masses) > _SINGLE_SOURCES else 0)
-    stride = len(masses) // _SAMPLE + 1
-    light = np.flatnonzero(~heavy[::stride]) * stride
-    to_sheet = frame.camera.reference.axes.T / unit
-
-    single = np.column_stack([(positions[heavy] - middle) @ to_sheet, masses[heavy]])
-    single[:, 2] **= 2
-    sources = np.concatenate([single, _binned((positions[light] - middle) @ to_sheet, masses[light] * stride)])
+    snapshot = frame.snapshot
+    stride = len(snapshot.ids) // _SAMPLE + 1
+    sampled = np.ones(len(snapshot.ids), bool)
+    sampled[figures] = False
+    crowd = np.flatnonzero(sampled[::stride]) * stride
+    masses = np.concatenate([snapshot.masses[figures], snapshot.masses[crowd] * stride])
+    points = (snapshot.positions[np.concatenate([figures, crowd])] - middle) @ frame.camera.reference.axes.T / unit
     # A far heavier body outside the picture would only tilt the sheet, and flatten the wells on it.
-    reach = np.sqrt(sources[:, 0] ** 2 + sources[:, 1] ** 2 + sources[:, 2]) / _RADIUS
-    sources[:, 3] *= np.clip(2 - reach, 0, 1) ** 2
+    masses *= np.clip(2 - np.linalg.norm(points, axis=1) / _RADIUS, 0, 1) ** 2
+
+    heavy = masses > (masses.sum() / _SINGLE_SOURCES if np.count_nonzero(masses) > _SINGLE_SOURCES else 0)
+    single = np.column_stack([points[heavy, :2], points[heavy, 2] ** 2, masses[heavy]])
+    sources = np.concatenate([single, _binned(points[~heavy], masses[~heavy])])
     sources[:, 2] += _SOFTENING**2
-    sources = sources[sources[:, 3] > 0]
+    sources = sources[sources[:, 3] > _NEGLIGIBLE * sources[:, 3].max(initial=0)]
     if not len(sources):
         return sources, 0.0
     separations = np.square(sources[:, None, :2] - sources[:, :2]).sum(axis=2)

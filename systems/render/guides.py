@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gravwell.components.dimensions import LENGTH
-from gravwell.engine.gfx.reference import lagrange_points
+from gravwell.engine.gfx.reference import find_row, lagrange_points
 from gravwell.engine.gfx.text import text_width
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.scene.units import describe, unit_size
@@ -67,12 +67,23 @@ def draw_lagrange_points(frame: Frame) -> None:
 
 def draw_scale_bar(frame: Frame) -> None:
     camera, units, ink = frame.camera, frame.snapshot.units, frame.draw.ink(0.6)
-    per_pixel = camera.distance / camera.focal_length
+    per_pixel = _depth_behind_bar(frame) / camera.focal_length
     length = round_length(min(_BAR_PIXELS, camera.size[0] / 3) * per_pixel, units)
     middle, half, text = camera.size[0] / 2, length / per_pixel / 2, describe(length, LENGTH, units)
     left, right = round(middle - half) + 0.5, round(middle + half) + 0.5
     frame.draw.screen_line([(left, 19), (left, 14.5), (right, 14.5), (right, 19)], ink, 1)
     _centered(frame, middle, 26, text)
+
+
+def _depth_behind_bar(frame: Frame) -> float:
+    """That of the target or, where the bar lies on the body that is followed, of its ground."""
+    camera, snapshot = frame.camera, frame.snapshot
+    if (row := find_row(snapshot, camera.settings.follow)) is not None:
+        ray, offset = camera.ray(camera.size[0] / 2, 15), snapshot.positions[row] - camera.eye
+        radius, miss = snapshot.radii[row] * frame.visuals.body_scale, math.hypot(*np.cross(ray, offset))
+        if miss < radius and (reach := ray @ offset - math.sqrt((radius - miss) * (radius + miss))) > 0:
+            return float(reach * (ray @ camera.axes[2]))
+    return camera.distance
 
 
 def round_length(longest: float, units: Units | None) -> float:

@@ -1,17 +1,17 @@
-"""Users' pictures of planets, as textures."""
+"""Users' maps of planets, as textures."""
 
 from __future__ import annotations
 
-import io
 from typing import TYPE_CHECKING
 
 from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.maps import read_map
 
 if TYPE_CHECKING:
     import moderngl
+    from PIL.Image import Image
 
-_KEPT = 32
-_LARGEST = (4096, 2048)
+MOST_IMAGES = 32
 
 
 class SurfaceImages:
@@ -23,21 +23,14 @@ class SurfaceImages:
 
     def texture(self, name: str, file: bytes | None) -> moderngl.Texture:
         if file is None:
-            raise SceneError(f"{name}: this image is not among the world's files; name it in the scene")
-        texture = self._textures.pop(file, None) or self._load(name, file)
+            raise SceneError(f"{name}: this image is not in `world.files`; a scene that names it puts it there")
+        texture = self._textures.pop(file, None) or self._upload(read_map(name, file))
         self._textures[file] = texture
-        if len(self._textures) > _KEPT:
+        if len(self._textures) > MOST_IMAGES:
             self._textures.pop(next(iter(self._textures))).release()
         return texture
 
-    def _load(self, name: str, file: bytes) -> moderngl.Texture:
-        from PIL import Image
-
-        try:
-            image = Image.open(io.BytesIO(file)).convert("RGB")
-        except (OSError, Image.DecompressionBombError) as error:
-            raise SceneError(f"{name}: cannot read this as a picture; use a PNG or JPEG file") from error
-        image.thumbnail(_LARGEST)
+    def _upload(self, image: Image) -> moderngl.Texture:
         texture = self._context.texture(image.size, 3, image.tobytes())
         texture.repeat_y = False
         texture.build_mipmaps()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,29 +23,35 @@ Box = tuple[float, float, float]  # left, right, and the height of the middle
 
 
 def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
-    """The selected body first, then the heaviest, each only where it covers no other label."""
+    """The selected body first, then the heaviest, each at a corner where it covers no other label."""
     snapshot, (width, height) = frame.snapshot, frame.camera.size
     ids = snapshot.ids[figures.rows]
     pixels = frame.camera.project(snapshot.positions[figures.rows])[0]
     shown = ((pixels >= 0) & (pixels <= (width, height))).all(axis=1) & ~figures.hidden()
+    shown &= figures.pixels < 0.6 * height  # there is no room beside a body that fills the picture
     order = np.lexsort((ids, -snapshot.masses[figures.rows], ids != frame.selected))
     named = [index for index in order[shown[order]].tolist() if ids[index] in snapshot.names]
     ringed = (ids == frame.selected) | (figures.kinds != PLANET)  # by a marker or a glow
     placed: list[tuple[str, Box]] = []
+    spots: list[list[float]] = []
     for index in named[:_MOST_TRIED]:
-        name = snapshot.names[int(ids[index])]
-        clearance = 0.75 * figures.pixels[index] + _GAP * (2 if ringed[index] else 1)
-        (x, y), length = pixels[index], text_width(name, TEXT_SIZE)
-        left = x + clearance if x + clearance + length < width else x - clearance - length
-        box = left, left + length, min(y + clearance + 2, height - TEXT_SIZE)
-        if len(placed) < _MOST_LABELS and not any(_overlap(box, other) for _, other in placed):
+        name, (x, y) = snapshot.names[int(ids[index])], pixels[index].tolist()
+        if len(placed) == _MOST_LABELS or any(math.dist((x, y), spot) < 2 * _GAP for spot in spots):
+            continue  # from afar, a moon is not told from its planet
+        clearance = 0.75 * float(figures.pixels[index]) + _GAP * (2 if ringed[index] else 1)
+        length = text_width(name, TEXT_SIZE)
+        lefts = [left for left in (x + clearance, x - clearance - length) if 0 <= left <= width - length]
+        middles = min(y + clearance + 2, height - TEXT_SIZE), max(y - clearance - 2, TEXT_SIZE)
+        corners = ((left, left + length, middle) for left in lefts or [0.0] for middle in middles)
+        if box := next((box for box in corners if not any(_overlap(box, other) for _, other in placed)), None):
             placed.append((name, box))
+            spots.append([x, y])
     return placed
 
 
 def draw_labels(frame: Frame, figures: Figures) -> None:
     for name, (left, _, middle) in place_labels(frame, figures):
-        frame.draw.screen_text(left, middle, name, frame.draw.ink(0.85))
+        frame.draw.screen_text(left, middle, name, frame.draw.ink(0.9))
 
 
 def draw_selection(frame: Frame, figures: Figures) -> None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gravwell.engine.gfx.lines import Lines
-from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.scene.elements import dominant_primary
+from gravwell.systems.render.colors import PARTICLE
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -23,22 +24,31 @@ def orbit_lines(frame: Frame, figures: Figures) -> Lines:
     snapshot, camera = frame.snapshot, frame.camera
     rows = figures.rows
     positions, velocities, masses = snapshot.positions[rows], snapshot.velocities[rows], snapshot.masses[rows]
-    ids = snapshot.ids[rows]
-    ranking = np.lexsort((rows, -masses, ~np.isin(ids, list(snapshot.names)), ids != frame.selected))
     points, colors = [np.empty((0, 3))], [np.empty((0, 4))]
-    for index in ranking[:_MOST_ORBITS].tolist():
+    for index in _chosen(frame, figures).tolist():
         primary = dominant_primary(index, positions, velocities, masses, snapshot.G)
         if primary is None:
             continue
         total = masses[primary] + masses[index]
         offset, velocity = positions[index] - positions[primary], velocities[index] - velocities[primary]
-        pixels = math.hypot(*offset) / math.dist(positions[index], camera.eye) * camera.focal_length
-        ellipse = ellipse_through(offset, velocity, snapshot.G * total, int(min(24 + 6 * math.sqrt(pixels), 400)))
-        if ellipse is not None and pixels > 2:
+        pixels = math.hypot(*offset) / camera.distance / math.hypot(*figures.centers[index]) * camera.focal_length
+        count = int(min(24 + 6 * math.sqrt(pixels), 400))
+        if pixels > 2 and (ellipse := ellipse_through(offset, velocity, snapshot.G * total, count)) is not None:
             about_barycentre = positions[index] + (ellipse - offset) * (masses[primary] / total)
-            points += [camera.to_view(about_barycentre), np.full((1, 3), np.nan)]
-            colors.append(np.tile([*figures.colors[index] * _BRIGHTNESS, 0], (len(ellipse) + 1, 1)))
-    return Lines.chain(frame, np.concatenate(points), np.concatenate(colors), 1.0)
+            points += [about_barycentre, np.full((1, 3), np.nan)]
+            colors.append(np.full((count + 1, 4), [*figures.colors[index] * _BRIGHTNESS, 0]))
+    return Lines.chain(frame, camera.to_view(np.concatenate(points)), np.concatenate(colors), 1.0)
+
+
+def _chosen(frame: Frame, figures: Figures) -> Ints:
+    """The selected, then the named, then the heaviest. A belt's particles would be a smear, and get none."""
+    snapshot = frame.snapshot
+    ids = snapshot.ids[figures.rows]
+    nameless, unselected = ~np.isin(ids, list(snapshot.names)), ids != frame.selected
+    ranking = np.lexsort((ids, -snapshot.masses[figures.rows], nameless, unselected))
+    if len(ranking) > _MOST_ORBITS:
+        ranking = ranking[~(nameless & unselected & (figures.kinds == PARTICLE))[ranking]]
+    return ranking[:_MOST_ORBITS]
 
 
 def ellipse_through(position: Floats, velocity: Floats, mu: float, count: int) -> Floats | None:
@@ -48,7 +58,7 @@ def ellipse_through(position: Floats, velocity: Floats, mu: float, count: int) -
     if not binding > 0:
         return None
     a = 1 / binding
-    turn = np.linspace(0, math.tau, count)[:, None]
+    turn = np.arange(count)[:, None] * (math.tau / (count - 1))
     anomaly = turn - 0.6 * np.sin(turn)  # eccentric; closer together near the body, where the camera may be
     versine = 1 - np.cos(anomaly)
     f = 1 - a / r * versine

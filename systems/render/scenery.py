@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Scenery:
     def __init__(self, frame: Frame, figures: Figures, palette: Palette, flashes: Flashes) -> None:
         self._frame, self._flashes = frame, flashes
-        self._grid = Grid(frame) if frame.visuals.grid else None
+        self._grid = Grid(frame, figures.rows) if frame.visuals.grid else None
         self._lines = _lines(frame, figures, palette) if len(frame.snapshot.ids) else []
         self._bodies = Bodies(frame, figures)
         self._holes = Holes(frame, figures)
@@ -55,4 +55,7 @@ def _lines(frame: Frame, figures: Figures, palette: Palette) -> list[Lines]:
         orbit_lines(frame, figures) if visuals.orbits else None,
         trail_lines(frame, history, palette) if visuals.trails and history else None,
     )
+    if frame.lens:
+        hole = frame.camera.to_view(frame.snapshot.positions[frame.lens.row])
+        return [lines.refined_about(hole) for lines in layers if lines]
     return [lines for lines in layers if lines]

@@ -33,27 +33,27 @@ def trail_lines(frame: Frame, history: History, palette: Palette) -> Lines | Non
 
     reference, past = camera.reference, _past_frames(frame, rows, times, states)
     positions, velocities = states[..., :3], states[..., 3:]
-    turn = reference.axes @ camera.axes.T / camera.distance
-    points = (past.position_in(positions) - reference.position_in(camera.target)) @ turn + (0, 0, 1)
-    rates = past.velocity_in(positions, velocities) @ turn
+    points = past.position_in(positions) - reference.position_in(camera.eye)
+    rates = past.velocity_in(positions, velocities)
     trail, step = np.nonzero(usable)
-    start, span = points[trail, step], spans[step, None]
-    curves = _cubics(start, points[trail, step + 1], rates[trail, step] * span, rates[trail, step + 1] * span)
-
     counts = usable.sum(axis=1)
-    pieces = np.maximum(_pieces_needed(curves, camera.focal_length), _FEWEST_IN_TRAIL / counts[trail])
+    pieces = _pieces_needed(points, rates, spans, camera.focal_length)[usable]
+    pieces = np.maximum(pieces, _FEWEST_IN_TRAIL / counts[trail])
     segment, fraction, joined = _spread(pieces * min(_MOST_IN_ALL / pieces.sum(), 1), counts[counts > 0])
-    c, s = curves[:, segment], fraction[:, None]
-    samples = c[0] + s * (c[1] + s * (c[2] + s * c[3]))
+
+    trail, step = trail[segment], step[segment]
+    start, end, span = (trail, step), (trail, step + 1), spans[step, None]
+    samples = _hermite(points[start], points[end], rates[start] * span, rates[end] * span, fraction[:, None])
+    samples = samples @ (reference.axes @ camera.axes.T / camera.distance)
 
     elapsed = np.concatenate([[0], np.cumsum(np.abs(spans))])
-    age = elapsed[-1] - np.interp(step[segment] + fraction, np.arange(len(elapsed)), elapsed)
+    age = elapsed[-1] - np.interp(step + fraction, np.arange(len(elapsed)), elapsed)
     oldest = elapsed[-1] - elapsed[len(spans) - counts]
-    youth = np.clip(1 - age / oldest[trail[segment]], 0, 1)
+    youth = np.clip(1 - age / oldest[trail], 0, 1)
     crowding = np.clip((12 / np.count_nonzero(counts)) ** 0.35, 0.12, 1)
     brightness = _BRIGHTNESS * crowding * youth**2 * (0.5 + 0.5 * youth**6)
     colors = np.zeros((len(samples), 4))
-    colors[:, :3] = palette.linear(rows)[trail[segment]] * brightness[:, None]
+    colors[:, :3] = palette.linear(rows)[trail] * brightness[:, None]
     return Lines.chain(frame, samples, colors, frame.visuals.trail_width, joined)
 
 
@@ -66,8 +66,9 @@ def _up_to_now(frame: Frame, history: History) -> tuple[Ints, Ints, Floats, Floa
     # A picture between two ticks, in slow motion, can be earlier than the last point.
     direction = np.sign(history.times[-1] - history.times[-2]) if len(history.times) > 1 else 0
     count = len(history.times) - int(((snapshot.time - history.times[::-1]) * direction >= 0).argmax())
-    now = np.hstack([snapshot.positions[rows], snapshot.velocities[rows]])
-    states = np.concatenate([history.states[:count, remains].transpose(1, 0, 2), now[:, None]], axis=1)
+    states = np.empty((6, len(rows), count + 1)).transpose(1, 2, 0)  # NumPy is fastest along time, the long axis
+    states[:, :-1] = (history.states if remains.all() else history.states[:, remains])[:count].transpose(1, 0, 2)
+    states[:, -1] = np.hstack([snapshot.positions[rows], snapshot.velocities[rows]])
     return rows, history.lengths[remains], np.append(history.times[:count], snapshot.time), states
 
 
@@ -86,22 +87,26 @@ def _past_frames(frame: Frame, rows: Ints, times: Floats, states: Floats) -> Ref
         anchors = states[rows.searchsorted(now.rows)].transpose(1, 0, 2)
         if np.isfinite(anchors).all():
             return ReferenceFrame.attached(snapshot.masses[list(now.rows)], anchors[..., :3], anchors[..., 3:])
-    origins = now.origin + (times - snapshot.time)[:, None] * now.velocity
+    origins = now.origin
+    if now.velocity.any():
+        origins = origins + (times - snapshot.time)[:, None] * now.velocity
     return ReferenceFrame(origins, now.velocity, now.axes, np.zeros(3))
 
 
-def _cubics(start: Floats, end: Floats, leaving: Floats, arriving: Floats) -> Floats:
-    """(4, N, 3): coefficients of 1, s, s^2 and s^3, as s goes from 0 to 1."""
+def _hermite(start: Floats, end: Floats, leaving: Floats, arriving: Floats, s: Floats) -> Floats:
+    """The cubic with these ends and slopes, as s goes from 0 to 1."""
     chord = end - start
-    return np.stack([start, leaving, 3 * chord - 2 * leaving - arriving, leaving + arriving - 2 * chord])
+    return start + s * (leaving + s * (3 * chord - 2 * leaving - arriving + s * (leaving + arriving - 2 * chord)))
 
 
-def _pieces_needed(curves: Floats, focal_length: float) -> Floats:
+def _pieces_needed(points: Floats, rates: Floats, spans: Floats, focal_length: float) -> Floats:
     """A curve strays from its chord by an eighth of its second derivative, and from n chords by 1 / n^2 of that."""
-    bend = np.maximum(_lengths(2 * curves[2]), _lengths(2 * curves[2] + 6 * curves[3]))
-    nearest = np.minimum(_lengths(curves[0]), _lengths(curves.sum(axis=0)))
-    pixels = bend / 8 * focal_length / np.maximum(nearest, 1e-9)
-    return np.asarray(np.minimum(np.sqrt(pixels / _TOLERANCE), _MOST_PIECES))
+    leaving, arriving = rates[:, :-1], rates[:, 1:]
+    twist = _lengths((leaving + arriving) * (spans[:, None] / 2) - np.diff(points, axis=1))
+    bend = _lengths(arriving - leaving) * np.abs(spans) + 6 * twist
+    ranges = _lengths(points)
+    nearest = np.maximum(np.minimum(ranges[:, :-1], ranges[:, 1:]), 1e-100)
+    return np.asarray(np.minimum(np.sqrt(bend / nearest * (focal_length / 8 / _TOLERANCE)), _MOST_PIECES))
 
 
 def _spread(pieces: Floats, counts: Ints) -> tuple[Ints, Floats, Bools]:

@@ -44,6 +44,15 @@ def test_labels_do_not_pile_up_and_the_heaviest_wins(stage):
         assert first[1] < second[0] or second[1] < first[0] or abs(first[2] - second[2]) > 13
 
 
+def test_a_neighbours_label_moves_aside_and_a_close_moon_has_none(stage):
+    stage.spawn(name="Jupiter", mass=3)
+    stage.spawn(name="Comet", mass=2, position=(1.5, 0, 0))
+    stage.spawn(name="Io", mass=1, position=(0, 0.2, 0))
+    labels = labels_of(stage)
+    assert list(labels) == ["Jupiter", "Comet"]
+    assert labels["Comet"][2] < 100 < labels["Jupiter"][2]
+
+
 def test_a_body_behind_a_planet_has_no_label(stage):
     stage.spawn(name="Planet", radius=5)
     stage.spawn(name="Moon", position=(0, 0, -9))
@@ -61,6 +70,14 @@ def test_the_scale_bar_is_as_long_as_it_says(stage):
     stage.view.visuals.scale_bar = True
     left, right, *_ = extent(picture(stage, SIZE)[183:].max(axis=2) > 40)
     assert right - left == approx(50, abs=1.5)
+
+
+def test_over_the_ground_the_scale_bar_measures_the_ground(stage):
+    stage.spawn(name="Moon", radius=1000, color="black")
+    stage.view.camera.follow, stage.view.camera.distance = "Moon", 1008
+    stage.view.visuals.scale_bar = True
+    left, right, *_ = extent(picture(stage, SIZE)[183:].max(axis=2) > 60)
+    assert right - left == approx(5 * 100 / 8, abs=2)
 
 
 def test_the_scale_bar_is_round_in_the_unit_that_suits_it():

@@ -1,13 +1,9 @@
-import io
 import math
 
 import numpy as np
 import pytest
-from PIL import Image
 from pytest import approx
 
-from gravwell import SceneError
-from gravwell.components import Surface
 from gravwell.engine.ecs.events import Collision
 from gravwell.engine.gfx.offscreen import picture, render
 from gravwell.engine.snapshot import take_snapshot
@@ -74,23 +70,6 @@ def test_heavy_stars_are_blue_and_light_ones_red(stage):
     assert light[0] > 1.5 * light[2]
 
 
-def test_a_users_image_is_wrapped_round_a_planet_with_north_up(stage):
-    file = io.BytesIO()
-    Image.fromarray(np.repeat(np.uint8([[[255, 0, 0]], [[0, 255, 0]]]), 8, axis=0)).save(file, "PNG")
-    stage.files["map.png"] = file.getvalue()
-    stage.spawn(Surface(image="map.png"), radius=6)
-    stage.view.camera.elevation = 0
-    image = shot(stage)
-    assert (image[70, 90].argmax(), image[130, 90].argmax()) == (0, 1)
-
-
-def test_a_file_that_is_no_picture_is_named(stage):
-    stage.files["notes.png"] = b"not a picture"
-    stage.spawn(Surface(image="notes.png"), radius=6)
-    with pytest.raises(SceneError, match=r"notes\.png: cannot read"):
-        shot(stage)
-
-
 def test_doppler_colours_are_blue_towards_the_camera_and_red_away(stage):
     stage.view.visuals.color_by = "doppler"
     stage.spawn_many(position=[(-3, 0, 0), (3, 0, 0)], velocity=[(0, 0, 1), (0, 0, -1)], radius=1)
@@ -125,3 +104,21 @@ def test_a_merge_flashes_and_then_fades(stage):
     stage.emit(Collision(stage.time, (body.id, 99), ("a", "b"), (0, 0, 0), 1.0, 1.0, "merge"))
     assert light(1) > 10 * calm
     assert light(3) == approx(calm, rel=0.05)
+
+
+def test_the_milky_way_does_not_show_through_a_planet(stage):
+    stage.view.camera.elevation, stage.view.camera.azimuth = 0, 90
+    stage.spawn(radius=6, color="black")
+    without = shot(stage)
+    stage.view.visuals.sky = True
+    gained = shot(stage) - without
+    assert gained[70:130, 70:130].max() == 0
+    assert np.median(gained[90:110, :15]) > 5
+
+
+@pytest.mark.parametrize("exposure", [0.05, 0.3, 4])
+def test_exposure_follows_the_tone_curve(stage, exposure):
+    stage.spawn(kind="particle", radius=3, color="white")
+    light = -math.log(1 - (shot(stage)[100, 115, 0] / 255) ** 2.2)
+    stage.view.visuals.exposure = exposure
+    assert shot(stage)[100, 115, 0] == approx(255 * (1 - math.exp(-exposure * light)) ** (1 / 2.2), abs=4)

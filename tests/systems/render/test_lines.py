@@ -6,6 +6,7 @@ from exact_motion import Coast, KeplerPath, on_ellipse
 from pytest import approx
 
 from gravwell.components import Trail
+from gravwell.engine.gfx.lines import Lines
 from gravwell.engine.gfx.offscreen import picture
 from gravwell.systems import TrailSystem
 from gravwell.systems.render.orbits import ellipse_through
@@ -114,3 +115,23 @@ def test_the_grid_sinks_and_turns_cyan_under_a_mass(stage):
     rows, columns = np.nonzero(sunk[..., 1] > 1.4 * flat[..., 1].max())
     assert rows.mean() > 115 and columns.mean() == approx(100, abs=3)
     assert (sunk[rows, columns, 0] < sunk[rows, columns, 1] / 2).all()
+
+
+def test_a_belt_gets_no_orbits_but_its_planets_do(stage):
+    stage.view.visuals.orbits = True
+    stage.spawn(mass=8)
+    stage.spawn(position=(8, 0, 0), velocity=(0, 1, 0), color="white")
+    stage.spawn_many(position=np.tile((2, 0, 0), (50, 1)), velocity=(0, 2, 0), kind="particle")
+    x, y = lit_points(stage)
+    assert np.hypot(x, y)[x < -1] == approx(8, abs=0.2)
+    assert x.min() < -7
+
+
+def test_a_line_that_passes_behind_a_lens_is_cut_into_small_angles_about_it():
+    ends = {"start": np.array([[-1, 0.1, 2]]), "end": np.array([[1, 0.1, 2]])}
+    colors = {"start_color": np.zeros((1, 4)), "end_color": np.ones((1, 4))}
+    cut = Lines(ends | colors, 1).refined_about(np.array([0, 0, 1])).attributes
+    x, y, _ = np.vstack([cut["start"], cut["end"][-1]]).T
+    assert (x[0], x[-1]) == approx((-1, 1))
+    assert np.abs(np.diff(np.arctan2(y, x))).max() < 0.1
+    assert cut["start_color"][:, 0] == approx((x[:-1] + 1) / 2)
