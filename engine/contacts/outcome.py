@@ -15,6 +15,9 @@ from gravwell.engine.numerics.arrays import Floats
 
 def first_time(world: World, path: Path, radius: Floats, sticky: bool, not_before: float | None = None) -> float | None:
     """When the first contact on a trial path is. Each substep's end is looked at, even if it is too early."""
+    if len(path.times) == 1:
+        touching = not_before is None and Search(present_instant(world), radius, sticky).everywhere()
+        return world.time if touching else None
     for piece in range(len(path.times) - 1):
         leg = leg_of(path, piece, world.dt)
         start = 0.0 if not_before is None else min(max((not_before - leg.times[0]) / leg.span, 0.0), 1.0)

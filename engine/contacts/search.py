@@ -34,13 +34,13 @@ class Search:
         """The first contact of each pair. Call this before the other methods."""
         if (tree := self._tree) is None:
             return self._scan(self._sized, self._everyone, start)
-        return self._collect(lambda found: grow(tree, self.leg, self.radius, self.sticky, start, found))
+        return _touches(grow(tree, self.leg, self.radius, self.sticky, start))
 
     def around(self, row: int, start: float) -> list[Touch]:
         """The first contact of one body with each of the others."""
         if (tree := self._tree) is None:
             return self._scan(np.array([row]), self._everyone if self.radius[row] else self._sized, start)
-        leaf = self._leaves[row]
+        leaf = tree.leaves[row]
         return self._collect(lambda found: meet_all(tree, self.leg, self.radius, self.sticky, leaf, start, found))
 
     def between(self, a: int, b: int, start: float) -> float:
@@ -49,16 +49,9 @@ class Search:
     def follow(self, row: int) -> None:
         """Call after changing a body's row in `leg` or `radius`."""
         if self._tree is not None:
-            refit(self._tree, self.leg, self.radius, self._leaves[row])
+            refit(self._tree, self.leg, self.radius, self._tree.leaves[row])
         elif self.radius[row] > 0 and row not in self._sized:
             self._sized = np.sort(np.append(self._sized, row))
-
-    @cached_property
-    def _leaves(self) -> Ints:
-        assert self._tree is not None
-        leaves = np.empty(len(self.radius), np.int64)
-        leaves[self._tree.rows] = np.arange(len(leaves))
-        return leaves
 
     def _scan(self, chosen: Ints, others: Ints, start: float) -> list[Touch]:
         boxes = np.empty((len(chosen) + 1, BOX))
@@ -72,7 +65,11 @@ class Search:
     def _collect(self, fill: Callable[[Floats], int]) -> list[Touch]:
         while (count := fill(self._found)) > len(self._found):
             self._found = np.empty((count, 3))
-        return [(s, int(a), int(b)) for s, a, b in self._found[:count].tolist()]
+        return _touches(self._found[:count])
+
+
+def _touches(found: Floats) -> list[Touch]:
+    return [(s, int(a), int(b)) for s, a, b in found.tolist()]
 
 
 @plain_kernel

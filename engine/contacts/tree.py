@@ -10,11 +10,14 @@ from gravwell.engine.contacts.leg import Leg
 from gravwell.engine.contacts.order import line_up
 from gravwell.engine.contacts.pair import first_touch, plain_kernel
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.threads import in_parallel, share, thread_count
 
 LEFT, RIGHT, PARENT, BODIES = range(4)  # columns of `links`
 # Where all overlap all, only so many pairs for each body are taken from one division of the tree.
 # Resolving those leads to the rest, and time and memory stay near-linear.
 _PAIRS_FOR_A_BODY = 8
+_BODIES_FOR_A_THREAD = 5000
+_BOUGHS = 8  # of a large tree, grown side by side; fixed, so that its shape does not depend on the thread count
 
 
 class Tree(NamedTuple):
@@ -22,6 +25,8 @@ class Tree(NamedTuple):
 
     rows: Ints
     """Each leaf's body."""
+    leaves: Ints
+    """Each body's leaf."""
     divides: Floats
     boxes: Floats
     links: NDArray[np.int32]
@@ -32,7 +37,10 @@ def plant(leg: Leg) -> Tree:
     """Room for a tree, which `grow` fills in."""
     nodes = 2 * leg.positions.shape[1] - 1
     boxes, links = np.empty((nodes, BOX)), np.empty((nodes, 4), np.int32)
-    return Tree(*line_up(leg.positions[0]), boxes, links, np.empty((nodes, 3), np.int64))
+    rows, divides = line_up(leg.positions[0])
+    leaves = np.empty_like(rows)
+    leaves[rows] = np.arange(len(rows))
+    return Tree(rows, leaves, divides, boxes, links, np.empty((nodes, 3), np.int64))
 
 
 @plain_kernel
@@ -45,10 +53,19 @@ def record(found: Floats, count: int, s: float, a: int, b: int) -> int:
 
 @plain_kernel
 def _meet(
-    tree: Tree, leg: Leg, radius: Floats, sticky: bool, a: int, b: int, start: float, found: Floats, count: int
+    tree: Tree,
+    stack: Ints,
+    leg: Leg,
+    radius: Floats,
+    sticky: bool,
+    a: int,
+    b: int,
+    start: float,
+    found: Floats,
+    count: int,
 ) -> int:
     """Record the contacts between the bodies under two nodes."""
-    boxes, links, stack, leaves = tree.boxes, tree.links, tree.stack, len(tree.rows)
+    boxes, links, leaves = tree.boxes, tree.links, len(tree.rows)
     most = count + _PAIRS_FOR_A_BODY * (links[a, BODIES] + links[b, BODIES])
     waiting = 0
     while count < most:
@@ -70,31 +87,74 @@ def _meet(
     return count
 
 
+def grow(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float) -> Floats:
+    """Build the tree from the leaves up. Returns the contacts across each division, as rows of (s, row, row)."""
+    bodies = len(tree.rows)
+    threads = min(thread_count(bodies, _BODIES_FOR_A_THREAD), _BOUGHS)
+    boughs = _BOUGHS if bodies >= 2 * _BODIES_FOR_A_THREAD else 1
+    in_parallel(_fit_leaves, threads, tree, leg, radius)
+    counts, room = np.zeros(boughs + 1, np.int64), bodies // boughs
+    while True:
+        found = np.empty((boughs + 1, room, 3))
+        in_parallel(_grow_boughs, threads, tree, leg, radius, sticky, start, found, counts)
+        counts[-1] = _join_boughs(tree, leg, radius, sticky, start, boughs, found[-1])
+        if counts.max() <= room:
+            return np.concatenate([some[:count] for some, count in zip(found, counts, strict=True)])
+        room = int(counts.max())
+
+
 @plain_kernel
-def grow(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, found: Floats) -> int:
-    """Build the tree from the leaves up, recording the contacts across each division, and return their number."""
-    boxes, links, stack, leaves = tree.boxes, tree.links, tree.stack, len(tree.rows)
-    for leaf in range(leaves):
-        fit_box(boxes, leaf, leg, tree.rows[leaf], radius[tree.rows[leaf]])
-        links[leaf, BODIES] = 1
-    count, unjoined, parent, first = 0, 0, leaves, 0
-    for leaf in range(leaves):
-        right, first = leaf, leaf
-        # Join up with the subtrees on the left, for as long as less parts us from them than from the next leaf.
-        while unjoined and (leaf == leaves - 1 or tree.divides[first - 1] <= tree.divides[leaf]):
-            unjoined -= 1
-            left = stack[unjoined, 2]
-            join_boxes(boxes, parent, left, right)
-            links[parent, LEFT], links[parent, RIGHT] = left, right
-            links[parent, BODIES] = links[left, BODIES] + links[right, BODIES]
-            links[left, PARENT] = links[right, PARENT] = parent
-            if not stay_apart(boxes, left, right):
-                count = _meet(tree, leg, radius, sticky, left, right, start, found, count)
-            first -= links[left, BODIES]
-            right, parent = parent, parent + 1
-        stack[unjoined, 2] = right
-        unjoined += 1
-    return count
+def _fit_leaves(part: int, parts: int, tree: Tree, leg: Leg, radius: Floats) -> None:
+    """By row, since scattered writes cost far less than scattered reads."""
+    first, stop = share(part, parts, 0, len(radius))
+    for row in range(first, stop):
+        fit_box(tree.boxes, tree.leaves[row], leg, row, radius[row])
+
+
+@plain_kernel
+def _join(tree: Tree, parent: int, left: int, right: int) -> None:
+    links = tree.links
+    join_boxes(tree.boxes, parent, left, right)
+    links[parent, LEFT], links[parent, RIGHT] = left, right
+    links[parent, BODIES] = links[left, BODIES] + links[right, BODIES]
+    links[left, PARENT] = links[right, PARENT] = parent
+
+
+@plain_kernel
+def _grow_boughs(
+    part: int, parts: int, tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, found: Floats, counts: Ints
+) -> None:
+    """A bough is a tree over one stretch of the leaves."""
+    leaves, boughs = len(tree.rows), len(counts) - 1
+    for bough in range(part, boughs, parts):
+        low, high = share(bough, boughs, 0, leaves)
+        stack, count, unjoined, parent = tree.stack[2 * low : 2 * high], np.int64(0), 0, leaves + low - bough
+        for leaf in range(low, high):
+            right, first, tree.links[leaf, BODIES] = leaf, leaf, 1
+            # Join up with the subtrees on the left, for as long as less parts us from them than from the next leaf.
+            while unjoined and (leaf == high - 1 or tree.divides[first - 1] <= tree.divides[leaf]):
+                unjoined -= 1
+                left = stack[unjoined, 2]
+                _join(tree, parent, left, right)
+                if not stay_apart(tree.boxes, left, right):
+                    count = _meet(tree, stack, leg, radius, sticky, left, right, start, found[bough], count)
+                first -= tree.links[left, BODIES]
+                right, parent = parent, parent + 1
+            stack[unjoined, 2] = right
+            unjoined += 1
+        counts[bough] = count
+
+
+@plain_kernel
+def _join_boughs(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, boughs: int, found: Floats) -> int:
+    """Each bough has left its top at the foot of its own stretch of the stack."""
+    leaves, count, top = len(tree.rows), np.int64(0), tree.stack[0, 2]
+    for bough in range(1, boughs):
+        parent, right = 2 * leaves - boughs + bough - 1, tree.stack[2 * share(bough, boughs, 0, leaves)[0], 2]
+        _join(tree, parent, top, right)
+        count = _meet(tree, tree.stack, leg, radius, sticky, top, right, start, found, count)
+        top = parent
+    return int(count)
 
 
 @plain_kernel
@@ -110,4 +170,4 @@ def refit(tree: Tree, leg: Leg, radius: Floats, leaf: int) -> None:
 @plain_kernel
 def meet_all(tree: Tree, leg: Leg, radius: Floats, sticky: bool, leaf: int, start: float, found: Floats) -> int:
     """Record one body's contacts, and return their number."""
-    return _meet(tree, leg, radius, sticky, leaf, len(tree.links) - 1, start, found, np.int64(0))
+    return _meet(tree, tree.stack, leg, radius, sticky, leaf, len(tree.links) - 1, start, found, np.int64(0))

@@ -1,43 +1,53 @@
 """What the monitor says: who, when, and what to do about it."""
 
+import math
+from collections.abc import Iterable
+
 from gravwell.components.dimensions import LENGTH, TIME
 from gravwell.engine.ecs.world import World
 from gravwell.engine.scene.units import describe
-from gravwell.systems.monitor.close_pairs import ClosePair
+from gravwell.systems.monitor.close_pairs import ClosePair, safe_step
 
 QUANTITIES = ("energy", "momentum", "angular momentum", "the centre of mass")
+_HOPELESS = 1e-6  # of dt: nobody would wait for a smaller step
 
 
-def labels(world: World, rows: tuple[int, ...]) -> str:
-    return " and ".join(world[world.columns.entity.item(row)].label for row in sorted(rows))
+def labels(world: World, rows: Iterable[int]) -> dict[int, str]:
+    """By id."""
+    return {body: world[body].label for body in world.columns.entity[sorted(rows)].tolist()}
 
 
 def about_close_pair(world: World, pair: ClosePair) -> str:
-    remedies = [f"use dt = {_time(world, pair.step)} or less"] if pair.step > 1e-6 * world.dt else []
-    remedies += _adaptive_remedy(world) or ["give gravity a larger `softening`"]
-    if pair.step <= 1e-6 * world.dt:
-        remedies.insert(0, "give them a `radius` so that they collide")
+    names, units = " and ".join(labels(world, pair.rows).values()), world.units
     return (
-        f"{labels(world, pair.rows)} are {describe(pair.distance, LENGTH, world.units)} apart at t = "
-        f"{describe(pair.time, TIME, world.units)}, too close for dt = {describe(world.dt, TIME, world.units)} "
-        f"to follow; {', or '.join(remedies)}"
+        f"{names} are {describe(pair.distance, LENGTH, units)} apart at t = {describe(pair.time, TIME, units)}, "
+        f"too close for a tick of {describe(world.dt, TIME, units)} to follow; {_remedies(world, pair.step)}"
     )
 
 
-def about_error(world: World, errors: list[float], tolerance: float, suspects: str, adaptive: bool) -> str:
+def about_error(world: World, errors: list[float], tolerance: float, suspects: dict[int, str], adaptive: bool) -> str:
     error, quantity = max(zip(errors, QUANTITIES, strict=True))
-    remedies = ["check that the forces are smooth"]
-    if not adaptive:
-        remedies = [f"try dt = {_time(world, world.dt * (tolerance / error) ** 0.5 / 3)}", *_adaptive_remedy(world)]
-    if (gravity := world.schedule.gravity) and not gravity.is_exact(world):
-        remedies.append("give gravity a larger `softening` or a smaller `accuracy`")
-    blame = f", most likely from {suspects}" if suspects else ""
-    return f"{quantity} is off by {error:.1e} at t = {world.describe_time()}{blame}; {', or '.join(remedies)}"
+    blame = f", most likely from {' and '.join(suspects.values())}" if suspects else ""
+    trouble = f"{quantity} is off by {error:.1e} at t = {world.describe_time()}{blame}"
+    if adaptive:
+        return f"{trouble}; check that the forces are smooth, and that close bodies are near the origin"
+    step = world.dt * math.sqrt(tolerance / error) / 3  # for a method of second order, with a margin
+    if len(rows := [world[body].row for body in suspects if body in world]) == 2:
+        step = min(step, safe_step(world, world.columns.position, world.columns.velocity, *rows))
+    finer = "" if _gravity_is_exact(world) else ", or a smaller `accuracy`"
+    return f"{trouble}; {_remedies(world, step)}{finer}"
 
 
-def _adaptive_remedy(world: World) -> list[str]:
+def _remedies(world: World, step: float) -> str:
+    if step < _HOPELESS * world.dt:
+        return "give them a `radius` so that they collide, or give gravity a larger `softening`"
+    other = "`integration: {method: radau}`" if _gravity_is_exact(world) else "give gravity a larger `softening`"
+    return f"use dt = {_time(world, step)} or less, or {other}"
+
+
+def _gravity_is_exact(world: World) -> bool:
     gravity = world.schedule.gravity
-    return ["use `integration: {method: radau}`"] if gravity is None or gravity.is_exact(world) else []
+    return gravity is None or gravity.is_exact(world)
 
 
 def _time(world: World, step: float) -> str:

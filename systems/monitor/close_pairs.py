@@ -9,6 +9,8 @@ from gravwell.engine.contacts.approach import nearest_point, stays_beyond
 from gravwell.engine.contacts.leg import Leg
 from gravwell.engine.contacts.pair import Vector, dot, offset_and_rate, plain_kernel, separation
 from gravwell.engine.contacts.search import Search
+from gravwell.engine.ecs.calls import call
+from gravwell.engine.ecs.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
 
@@ -29,7 +31,6 @@ class ClosePair(NamedTuple):
     time: float
     distance: float
     step: float
-    """A dt that would follow them through pericentre. Zero if they fall straight together."""
 
 
 def watched_pairs(leg: Leg, mass: Floats, laws: Laws, suspect: int) -> Ints:
@@ -50,19 +51,32 @@ def softening_suffices(leg: Leg, mass: Floats, laws: Laws) -> bool:
     return bool(2 * laws.G * mass.max() * (leg.span / WIDEST_TURN) ** 2 <= laws.softening**3)
 
 
-def worst_pair(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reaches: list[Floats]) -> ClosePair | None:
-    """`reaches` holds each contact system's radii. Pairs that are about to touch are left to those."""
-    reach = np.zeros(len(pairs))
-    for radii in reaches:
-        reach = np.maximum(reach, radii[pairs].sum(axis=1))
-    place, s, distance, pericentre = _worst(leg, mass, laws, pairs, reach)
+def worst_pair(world: World, leg: Leg, laws: Laws, pairs: Ints) -> ClosePair | None:
+    """Pairs that are about to touch are left to the contact systems."""
+    place, s, distance = _worst(leg, world.columns.mass, laws, pairs, _reaches(world, pairs))
     if place < 0:
         return None
-    a, b = sorted(pairs[place].tolist())
-    closest = math.hypot(min(distance, pericentre), laws.softening)
-    return ClosePair(
-        (a, b), leg.time_at(s), distance, SAFE_TURN * math.sqrt(closest**3 / (laws.G * (mass[a] + mass[b])))
-    )
+    a, b = pairs[place].tolist()
+    return ClosePair((a, b), leg.time_at(s), distance, safe_step(world, leg.positions[0], leg.velocities[0], a, b))
+
+
+def safe_step(world: World, position: Floats, velocity: Floats, a: int, b: int) -> float:
+    """A dt that follows a pair through pericentre, or to contact. Zero if two points fall straight together."""
+    gravity, mu = world.schedule.gravity, world.G * float(world.columns.mass[[a, b]].sum())
+    if gravity is None or not mu:
+        return math.inf
+    pericentre = _pericentre(tuple(position[b] - position[a]), tuple(velocity[b] - velocity[a]), mu)
+    closest = math.hypot(max(pericentre, _reaches(world, np.array([(a, b)])).item()), gravity.softening)
+    return SAFE_TURN * math.sqrt(closest**3 / mu)
+
+
+def _reaches(world: World, pairs: Ints) -> Floats:
+    """The distance at which each pair touches."""
+    reaches = np.zeros(len(pairs))
+    for system in world.schedule.contacts:
+        if (radii := call(world, system, system.contact_radii)) is not None:
+            reaches = np.maximum(reaches, radii[pairs].sum(axis=1))
+    return reaches
 
 
 @plain_kernel
@@ -134,9 +148,9 @@ def _pericentre(r: Vector, v: Vector, mu: float) -> float:
 
 
 @plain_kernel
-def _worst(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reach: Floats) -> tuple[int, float, float, float]:
-    """The place in `pairs` of the widest turn that matters, or -1; and its s, distance and pericentre."""
-    dt, widest, worst = abs(leg.times[1] - leg.times[0]), WIDEST_TURN, (-1, 0.0, 0.0, 0.0)
+def _worst(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reach: Floats) -> tuple[int, float, float]:
+    """The place in `pairs` of the widest turn that matters, or -1; and its s and distance."""
+    dt, widest, worst = abs(leg.times[1] - leg.times[0]), WIDEST_TURN, (-1, 0.0, 0.0)
     for place in range(len(pairs)):
         a, b = pairs[place, 0], pairs[place, 1]
         mu, curve = laws.G * (mass[a] + mass[b]), separation(leg, a, b)
@@ -153,5 +167,5 @@ def _worst(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reach: Floats) -> tu
         true_kick, given_kick = 2 * mu / (softened * speed), mu * dt / (dot(end, end) + laws.softening**2)
         touches = reach[place] > 0 and min(distance, pericentre) <= reach[place]
         if max(true_kick, given_kick) > SLIGHT_KICK * speed and not touches:
-            widest, worst = turn, (place, s, distance, pericentre)
+            widest, worst = turn, (place, s, distance)
     return worst

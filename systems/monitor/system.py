@@ -8,7 +8,6 @@ from pydantic import Field
 from gravwell.components.fields import state
 from gravwell.engine.contacts.attraction import ContactAccount
 from gravwell.engine.contacts.leg import Leg, leg_of
-from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.events import Edited
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.system import System, on
@@ -37,8 +36,8 @@ class MonitorSystem(System):
     sample: Health | None = state(None)
     warning: str = state("")
     adaptive: bool = state(False)
-    suspects: str = state("")
-    """The bodies of the roughest step since the latest sample."""
+    suspects: dict[int, str] = state({})
+    """The ids and labels of the bodies in the roughest step since the latest sample."""
     roughness: float = state(0.0)
     _contacts: ContactAccount | None = None
 
@@ -125,10 +124,8 @@ class MonitorSystem(System):
             pairs = close_pairs.all_pairs(leg, mass, laws)
         else:
             pairs = close_pairs.watched_pairs(leg, mass, laws, suspect)
-        if len(pairs):
-            radii = [call(world, system, system.contact_radii) for system in world.schedule.contacts]
-            if pair := close_pairs.worst_pair(leg, mass, laws, pairs, [some for some in radii if some is not None]):
-                self._warn(world, advice.about_close_pair(world, pair))
+        if len(pairs) and (pair := close_pairs.worst_pair(world, leg, laws, pairs)):
+            self._warn(world, advice.about_close_pair(world, pair))
 
     def _keep(self, world: World, ledger: Ledger, reading: Reading) -> None:
         ledger.keep(world, reading)

@@ -344,3 +344,12 @@ def test_a_copy_goes_on_with_the_same_bits(method):
         twin.step()
     assert world.events
     assert np.array_equal(world.positions, twin.positions)
+
+
+def test_an_elastic_pair_under_gravity_keeps_its_energy_through_many_bounces():
+    world = arena("verlet", dt=0.0107, gravity=True, mode="bounce")
+    world.spawn_many(mass=1, radius=0.25, position=[(-0.5, 0), (0.5, 0)])
+    period = np.sqrt(1 / 4) * (1 + np.pi / 2)  # twice the time to fall from rest to half the distance
+    world.run(until=12 * period)
+    assert len(world.events) == 12
+    assert world.energy() == approx(-1, rel=2e-3)

@@ -1,0 +1,51 @@
+"""Run a serial kernel on every core.
+
+The kernels release the GIL, so plain threads do; `parallel=True` would triple their compile time.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numba
+
+from gravwell.engine.numerics.jit import kernel
+
+# Kernels that allocate nothing do without reference counts, which threads would contend for.
+serial_kernel = kernel(_nrt=False, no_cfunc_wrapper=True)
+# The same for those that only other kernels call, which need no way in from Python.
+inner_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False)
+inline_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=True)
+
+
+def thread_count(work: int, least_share: int) -> int:
+    """numba's thread count, or fewer if waking a thread would cost more than its share of the work."""
+    return 1 if work < 2 * least_share else min(int(numba.get_num_threads()), work // least_share)
+
+
+def in_parallel(work: Callable[..., object], parts: int, *arguments: Any) -> None:
+    """Call `work(part, parts, *arguments)` for every part at once."""
+    if parts == 1:
+        work(0, 1, *arguments)
+        return
+    others = [_pool(os.getpid()).submit(work, part, parts, *arguments) for part in range(1, parts)]
+    try:
+        work(0, parts, *arguments)
+    finally:
+        wait(others)
+    for other in others:
+        other.result()
+
+
+@functools.cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS, thread_name_prefix="kernel")
+
+
+@inline_kernel
+def share(part: int, parts: int, start: int, stop: int) -> tuple[int, int]:
+    """The bounds of one of `parts` equal shares of a range."""
+    return start + (stop - start) * part // parts, start + (stop - start) * (part + 1) // parts
