@@ -35,7 +35,7 @@ class BlackHole(Component):
     @field_validator("disk_outer", "disk_inner")
     @classmethod
     def _refuse_disk_inside_out(cls, radius: float | None, info: ValidationInfo) -> float | None:
-        radii = {**info.data, info.field_name: radius}
+        radii = {**info.data, str(info.field_name): radius}
         inner, outer = radii.get("disk_inner"), radii.get("disk_outer")
         if inner is not None and outer is not None and inner >= outer:
             raise ValueError(f"disk_inner, {inner:g}, must be less than disk_outer, {outer:g}")

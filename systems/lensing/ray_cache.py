@@ -125,6 +125,7 @@ class RayCache:
             if framebuffer is not None:
                 framebuffer.release()
             textures = [target.texture for target in colors]
-            framebuffer = self._graphics.context.framebuffer(textures, depth and depth.framebuffer.depth_attachment)
+            depths = depth.framebuffer.depth_attachment if depth else None
+            framebuffer = self._graphics.context.framebuffer(textures, depths)
             self._framebuffers[name] = parts, framebuffer
         return framebuffer

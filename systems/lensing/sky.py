@@ -64,7 +64,7 @@ def _claim_texels(chart: NDArray[np.int32], least_gaps: Floats32, places: Floats
 
 def _octahedral(directions: Floats) -> Floats:
     flat = directions[:, :2] / np.abs(directions).sum(axis=1, keepdims=True)
-    return np.where(directions[:, 2:] >= 0, flat, np.copysign(1 - np.abs(flat[:, ::-1]), flat))
+    return np.asarray(np.where(directions[:, 2:] >= 0, flat, np.copysign(1 - np.abs(flat[:, ::-1]), flat)))
 
 
 @inline_kernel

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from pytest import approx
 
 import gravwell
@@ -166,7 +167,7 @@ def test_a_trail_behind_is_bent_round_the_shadow_and_one_in_front_is_not(tmp_pat
         visuals: {{grid: false, sky: false, labels: false, scale_bar: false, glow: 0, trail_width: 4}}
         bodies:
           - {{name: Hole, mass: 1, black_hole: {{horizon: 2, disk: false}}}}
-          - {{mass: 0, position: [{x}, -40, 1], velocity: [0, 10, 0], trail: {{length: 80}}, render: {{color: "#00ff00"}}}}
+          - {{mass: 0, position: [{x}, -40, 1], velocity: [0, 10, 0], trail: {{length: 80}}, render: {{color: lime}}}}
     """)
     world = gravwell.load(tmp_path / "pass.yaml")
     world.step(60)
@@ -234,13 +235,17 @@ def test_the_inner_gas_turns_faster_as_kepler_says():
     world = stage(distance=1000, inclination=0)
     world.view.camera.fov = 2 * np.degrees(np.arctan(45 / 1000))
     world.spawn(hole(disk_outer=44), mass=1)
-    pictures, angles = np.array([shot(world, clock)[..., 1] for clock in range(12)]), np.radians(np.arange(1440) / 4)
-    for r in 10, 20:
-        radii = 4 * (r + 1 + np.linspace(-1, 1, 9)[:, None])  # light from r arrives at about r + 1
-        circles = pictures[:, np.int64(180 - radii * np.sin(angles)), np.int64(200 + radii * np.cos(angles))]
-        spectra = np.fft.rfft(circles - circles.mean(axis=0))
-        match = np.fft.irfft((spectra[1:] * spectra[:-1].conj()).sum(axis=(0, 1)))
-        assert angles[np.argmax(match)] == approx(7 * r**-1.5, rel=0.15)  # 7 GM/c^3 pass in a second
+    greens = (Image.fromarray(np.float32(shot(world, clock)[..., 1])) for clock in range(12))
+    pictures = np.array([green.resize((1600, 1440), Image.Resampling.BICUBIC) for green in greens])
+    angles = np.radians(np.arange(1440) / 4)
+    orbits, turns = np.arange(8, 26, 2), []
+    for r in orbits:
+        radii = 16 * (r + 1 + np.linspace(-1, 1, 9)[:, None])  # light from r arrives at about r + 1
+        circles = pictures[:, np.int64(720 - radii * np.sin(angles)), np.int64(800 + radii * np.cos(angles))]
+        spectra = np.fft.rfft(circles)
+        turns.append(angles[np.argmax(np.fft.irfft((spectra[1:] * spectra[:-1].conj()).sum(axis=(0, 1))))])
+    assert np.polyfit(np.log(orbits), np.log(turns), 1)[0] == approx(-1.5, abs=0.1)
+    assert np.mean(turns * orbits**1.5) == approx(7, rel=0.05)  # GM/c^3 in a second
 
 
 def test_a_moving_view_is_coarse_and_refines_to_the_finished_picture_at_rest():

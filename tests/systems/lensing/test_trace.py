@@ -64,10 +64,12 @@ def test_the_same_options_give_the_same_file_on_any_number_of_threads(trace):
 
 def test_every_option_changes_the_picture(trace):
     options = (
-        "--mass 1.2,--spin 0.5,--distance 50,--inclination 60,--fov 60,--no-disk,--disk-inner 6,--disk-outer 22,"
-        "--stars 0,--seed 1,--samples 1,--max-steps 4,--exposure 2,--bloom 0,"
-    ).split(",")
-    assert len({trace(*option.split()).tobytes() for option in options}) == len(options)
+        "--mass=1.2 --spin=0.5 --distance=50 --inclination=60 --fov=60 --no-disk --disk-inner=6 --disk-outer=22 "
+        "--stars=0 --seed=1 --samples=1 --max-steps=4 --exposure=2 --bloom=0"
+    )
+    default = trace()
+    for option in options.split():
+        assert not np.array_equal(trace(option), default), option
 
 
 def test_only_ratios_of_lengths_matter(trace):
