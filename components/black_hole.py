@@ -9,6 +9,11 @@ from gravwell.components.errors import SceneError
 from gravwell.components.fields import Vector
 
 
+def horizon_radius(spin: float) -> float:
+    """In GM/c^2."""
+    return 1 + math.sqrt(1 - spin**2)
+
+
 class BlackHole(Component):
     """Absorbs what crosses its horizon, and bends light."""
 
@@ -42,7 +47,7 @@ class BlackHole(Component):
         return radius
 
     def default_horizon(self, mass: float, radius: float, G: float, c: float | None) -> float:
-        horizon = radius / 2 if c is None else G * mass / c**2 * (1 + math.sqrt(1 - self.spin**2))
+        horizon = radius / 2 if c is None else G * mass / c**2 * horizon_radius(self.spin)
         if horizon == 0:
             raise SceneError("a black hole needs a size: give it a `horizon` or a `radius`, or a mass and set `c`")
         return horizon

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from gravwell.components import BlackHole
+from gravwell.components.black_hole import BlackHole, horizon_radius
 
 MAX_SPIN = 0.998  # Thorne's (1974) limit for a hole spun up by a disk
 SHADOW_RADIUS = math.sqrt(27)  # without spin; spin changes its area by a tenth at most
@@ -15,10 +15,6 @@ SHADOW_RADIUS = math.sqrt(27)  # without spin; spin changes its area by a tenth 
 
 def clamp_spin(spin: float) -> float:
     return min(max(spin, -MAX_SPIN), MAX_SPIN)
-
-
-def horizon_radius(spin: float) -> float:
-    return 1 + math.sqrt(1 - spin**2)
 
 
 def photon_orbit_radius(spin: float) -> float:

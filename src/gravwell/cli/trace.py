@@ -15,8 +15,10 @@ from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.numerics.kerr import clamp_spin
 from gravwell.engine.numerics.sky import STAR_COUNT
 from gravwell.engine.output import check_output, replacing
-from gravwell.systems.lensing.png import write_png
 from gravwell.systems.lensing.still import PRESETS, Still, Tracer
+from gravwell.systems.lensing.writers import write_jpeg, write_png
+
+_WRITERS = {".png": write_png, ".jpg": write_jpeg, ".jpeg": write_jpeg}
 
 
 def _option(meaning: str, default: object) -> Any:
@@ -25,7 +27,9 @@ def _option(meaning: str, default: object) -> Any:
 
 
 def command(
-    out: Annotated[Path, typer.Option("--out", "-o", help="The PNG file to write.")] = Path("blackhole.png"),
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .png or .jpg file.")] = Path(
+        "blackhole.png"
+    ),
     preset: Annotated[str, typer.Option(help=f"One of {', '.join(PRESETS)}. Other options win.")] = "gargantua",
     mass: Annotated[float, typer.Option(help="GM/c^2, in the unit of every length here.")] = Still.mass,
     spin: Annotated[float | None, _option("From -0.998 to 0.998.", Still.spin)] = None,
@@ -44,11 +48,11 @@ def command(
     exposure: Annotated[float, typer.Option(help="Multiplies the light.")] = Still.exposure,
     bloom: Annotated[float, typer.Option(help="Multiplies the glow round bright things.")] = Still.bloom,
 ) -> None:
-    """Ray trace a spinning black hole on the CPU, and write a PNG."""
+    """Ray trace a spinning black hole on the CPU, and write the picture."""
     if preset not in PRESETS:
         raise SceneError(f"--preset: no preset {preset!r}; {suggest(preset, PRESETS)}")
-    if out.suffix.lower() != ".png":
-        raise SceneError(f"{out}: the picture is a PNG, so its name must end in .png")
+    if out.suffix.lower() not in _WRITERS:
+        raise SceneError(f"{out}: a picture's name ends in .png or .jpg")
     if spin is not None and math.isfinite(spin) and spin != clamp_spin(spin):
         say(f"note: the spin is clamped from {spin:g} to {clamp_spin(spin)}, the most that a disk can give a hole")
         spin = clamp_spin(spin)
@@ -72,7 +76,7 @@ def command(
     check_output(out, [sky] if sky else [])
     tracer = Tracer(still)
     with replacing(out, keep_partial=True) as partial, partial.open("wb") as file:
-        write_png(file, still.size, _with_progress(tracer.bands(), still.size[1]))
+        _WRITERS[out.suffix.lower()](file, still.size, _with_progress(tracer.bands(), still.size[1]))
     say(f"Wrote {out}")
 
 

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from gravwell import SceneError
+from gravwell.components.black_hole import horizon_radius
 from gravwell.engine.numerics import kerr
 from gravwell.systems.lensing import geodesic, trace_rays
 from gravwell.systems.lensing.bundle import CAPTURED, ESCAPED, STOPPED
@@ -118,7 +119,7 @@ def test_without_spin_the_impact_parameter_decides_a_rays_fate():
 @pytest.mark.parametrize("spin", [0.5, 0.998])
 def test_from_inside_the_ergosphere_the_edges_of_the_shadow_are_the_critical_rays(spin):
     # In the plane a ray is captured when its impact parameter lies between the two critical ones.
-    r = (kerr.horizon_radius(spin) + 2) / 2
+    r = (horizon_radius(spin) + 2) / 2
     delta, area = r**2 - 2 * r + spin**2, (r**2 + spin**2) ** 2 - spin**2 * (r**2 - 2 * r + spin**2)
     lapse, omega, ring = r * np.sqrt(delta / area), 2 * spin * r / area, np.sqrt(area) / r
     retrograde = -spin - 6 * np.cos(np.arccos(spin) / 3)
@@ -134,7 +135,7 @@ def test_from_inside_the_ergosphere_the_edges_of_the_shadow_are_the_critical_ray
     [(0, 2, 6, 3), (0.5, 1.866025404, 4.233002530, 2.347296355), (-0.998, 1.063213923, 1.236970655, 1.073909258)],
 )
 def test_closed_forms_match_bardeen_press_and_teukolsky(spin, horizon, stable, photon):
-    found = kerr.horizon_radius(spin), kerr.innermost_stable_radius(spin), kerr.photon_orbit_radius(spin)
+    found = horizon_radius(spin), kerr.innermost_stable_radius(spin), kerr.photon_orbit_radius(spin)
     assert found == approx((horizon, stable, photon), abs=1e-8)
 
 

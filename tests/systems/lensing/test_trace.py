@@ -158,6 +158,12 @@ def test_any_shape_of_picture_is_drawn(trace, size):
     assert trace(size=size).shape == (*map(int, size.split("x")[::-1]), 3)
 
 
+def test_a_jpeg_holds_the_same_picture(cli, trace):
+    assert cli("trace", "--size", "160x100", "-o", "hole.JPG").status == 0
+    with Image.open("hole.JPG", formats=["JPEG"]) as image:
+        assert np.abs(np.asarray(image) - trace(size="160x100")).mean() < 2
+
+
 def test_a_large_picture_is_never_whole_in_memory(cli):
     cli("trace", "--size", "8x8")
     peaks = []
@@ -198,7 +204,7 @@ def test_too_much_spin_is_clamped_with_a_note(cli, trace, sign):
         ("--sky missing.jpg", "missing.jpg: cannot read the sky"),
         ("--sky notes.txt", "notes.txt: cannot read this as a picture"),
         ("--sky sky.png -o sky.png", "sky.png"),
-        ("-o hole.jpg", "must end in .png"),
+        ("-o hole.gif", "ends in .png or .jpg"),
         ("-o nowhere/hole.png", "nowhere"),
     ],
 )

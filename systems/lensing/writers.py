@@ -1,4 +1,4 @@
-"""A PNG written a band at a time. Pillow needs the whole picture, which at the size limit is a gigabyte."""
+"""Picture files, from bands of (rows, width, 3) that arrive from the top down."""
 
 import struct
 import zlib
@@ -13,7 +13,7 @@ _RGB, _LEFT_DIFFERENCE = 2, 1  # a colour type and a filter type
 
 
 def write_png(file: IO[bytes], size: tuple[int, int], bands: Iterable[NDArray[np.uint8]]) -> None:
-    """`bands` are (rows, width, 3), from the top down."""
+    """A band at a time. Pillow needs the whole picture, which at the size limit is a gigabyte."""
 
     def chunk(kind: bytes, data: bytes) -> None:
         file.write(struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data)))
@@ -26,3 +26,13 @@ def write_png(file: IO[bytes], size: tuple[int, int], bands: Iterable[NDArray[np
         chunk(b"IDAT", compressor.compress(np.insert(differences, 0, _LEFT_DIFFERENCE, axis=1).tobytes()))
     chunk(b"IDAT", compressor.flush())
     chunk(b"IEND", b"")
+
+
+def write_jpeg(file: IO[bytes], size: tuple[int, int], bands: Iterable[NDArray[np.uint8]]) -> None:
+    from PIL import Image
+
+    image, top = Image.new("RGB", size), 0
+    for band in bands:
+        image.paste(Image.fromarray(band), (0, top))
+        top += len(band)
+    image.save(file, "JPEG", quality=92, subsampling=0)
