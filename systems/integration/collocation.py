@@ -4,6 +4,7 @@ With s from 0 to 1 across the substep, a(s) = a(0) + b[0] s + ... + b[6] s^7. Th
 polynomial, so the fit is iterated. Coordinates are flattened to (3N,).
 """
 
+import itertools
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ def _lagrange(node: Fraction) -> list[Fraction]:
     """The coefficients of s to s^7 in the polynomial that is 1 at this node, and 0 at s = 0 and the other nodes."""
     powers = [1 / node]
     for other in set(_NODES) - {node}:
-        powers = [(low - other * high) / (node - other) for low, high in zip([0, *powers], [*powers, 0], strict=True)]
+        neighbours = itertools.pairwise([Fraction(0), *powers, Fraction(0)])
+        powers = [(low - other * high) / (node - other) for low, high in neighbours]
     return powers
 
 
@@ -80,7 +82,7 @@ class Substep(NamedTuple):
 
     @classmethod
     def blank(cls, bodies: int) -> "Substep":
-        return cls(*map(np.zeros, (1, (DEGREE, 3 * bodies), (2, 3 * bodies), SUPPLIED, SUPPLIED)))
+        return cls(*map(np.zeros, ((1,), (DEGREE, 3 * bodies), (2, 3 * bodies), (SUPPLIED,), (SUPPLIED,))))
 
 
 class Nodes(NamedTuple):

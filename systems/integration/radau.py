@@ -44,8 +44,8 @@ class Radau:
 
     def advance(self, world: World, stops: Floats, memory: Memory) -> Path:
         with force_table(world) as forces:
-            bodies = len(forces.mass)
-            substeps = min(MOST_SUBSTEPS, PAIRS_IN_A_CALL // (1 + bodies * (8 + np.count_nonzero(forces.mass))) + 1)
+            bodies, massive = len(forces.mass), int(np.count_nonzero(forces.mass))
+            substeps = min(MOST_SUBSTEPS, PAIRS_IN_A_CALL // (1 + bodies * (8 + massive)) + 1)
             if not forces.all_compiled:  # these may raise, and should leave the world at the end of a tick
                 substeps, stops = min(substeps, MOST_PYTHON_SUBSTEPS), stops[:1]
             self._make_room(substeps + 1, bodies)
@@ -76,10 +76,8 @@ class Stretch:
         self.stalls = memory.stalls
         self.is_under_way = bool(memory.arrays)
         columns = world.columns
-        for knot_values, now in zip(
-            knots, (world.time, columns.position, columns.velocity, columns.acceleration), strict=True
-        ):
-            knot_values[0] = now
+        knots.times[0], knots.positions[0] = world.time, columns.position
+        knots.velocities[0], knots.accelerations[0] = columns.velocity, columns.acceleration
         if self.is_under_way:
             self.pace = memory.arrays["pace"].copy()
             self.last = Substep(*(memory.arrays[name].copy() for name in Substep._fields))
