@@ -14,7 +14,7 @@ from gravwell.engine.scene.ephemeris import BARYCENTRE, SUN, Ephemeris
 from gravwell.engine.scene.groups import Directory, Group, Part, barycentre, joined, split
 from gravwell.engine.scene.units import unit_size
 
-_MOST_PAIR_YEARS = 5e6  # about a minute of integration
+_MOST_PAIR_YEARS = 5e6  # a few minutes of integration
 _SAME_DATE = 1e-8  # days: Julian dates are printed to about this
 
 
@@ -190,11 +190,14 @@ def _centre(name: str, directory: Directory) -> list[Part]:
 
 def _integrate(mass: Floats, state: Floats, start: float, end: float, scene: World, where: str) -> Floats:
     trip = f"from {format_epoch(start)} to {format_epoch(end)}"
-    if len(mass) * max(int(np.count_nonzero(mass)), 1) * abs(end - start) / 365.25 > _MOST_PAIR_YEARS:
+    pair_years = len(mass) * max(int(np.count_nonzero(mass)), 1) * abs(end - start) / 365.25
+    if pair_years > _MOST_PAIR_YEARS:
         raise SceneError(
             f"{where}: carrying {len(mass):,} bodies {trip} would take too long: "
             "set `epoch` to the file's date, or `select` fewer"
         )
+    if pair_years > _MOST_PAIR_YEARS / 50:
+        scene.note(f"{where}: carrying {len(mass):,} bodies {trip}, which takes a while")
     span = (end - start) * unit_size("day", TIME, scene.units)
     world = World(abs(span), units=scene.units)
     world.quiet = True
