@@ -4,7 +4,8 @@ dt: 0.01
 duration: 30
 systems:
   - lensing
-camera: {distance: 24, elevation: 25}
+camera: {distance: 19, elevation: 22}
+visuals: {labels: false}
 bodies:
   - {name: Hole, mass: 100, black_hole: {spin: 0.9, horizon: 0.4}, trail: false}
   - name: inner ring

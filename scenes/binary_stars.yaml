@@ -5,8 +5,8 @@ units: {length: au, time: day, mass: Msun}
 dt: 6 h
 duration: 2 year
 recenter: true
-camera: {distance: 2}
-visuals: {body_scale: 8}
+camera: {distance: 1.8, target: [0, -0.08]}
+visuals: {body_scale: 8, min_size: 4}
 bodies:
   - {name: A, kind: star, mass: 0.69, radius: 0.65 Rsun, render: {color: "#ffc680"}, trail: {length: 140}}
   - name: B

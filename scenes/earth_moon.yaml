@@ -5,8 +5,8 @@ units: {length: km, time: day, mass: Mearth}
 epoch: 2000-01-01 12:00
 dt: 2 h
 duration: 1 year
-camera: {frame: [Earth], distance: 1150000, elevation: 35}
-visuals: {body_scale: 4, grid: false}
+camera: {frame: [Earth], distance: 1000000, elevation: 35}
+visuals: {body_scale: 7, grid: false}
 bodies:
   - {name: Sun, kind: star, mass: 1 Msun, radius: 695700, trail: false, render: {color: "#fff1d0"}}
   - name: Earth

@@ -3,7 +3,7 @@ name: Figure eight
 description: Three equal stars chase each other round one stable figure of eight.
 dt: 0.01
 duration: 6.32591398292621 # one period
-camera: {distance: 3.2, elevation: 55}
+camera: {distance: 2.4, elevation: 55}
 bodies:
   - name: A
     kind: star

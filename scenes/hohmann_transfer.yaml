@@ -9,7 +9,7 @@ systems:
         - {body: Craft, around: Earth, at: 5431 s, prograde: 2.42577 km/s} # after one lap
         - {body: Craft, around: Earth, at: 24421 s, prograde: 1.46684 km/s}
 camera: {distance: 130000, elevation: 65}
-visuals: {orbits: true, grid: false}
+visuals: {orbits: true, grid: false, min_size: 4}
 bodies:
   - {name: Earth, mass: 1 Mearth, radius: 6378, render: {color: "#4488ff"}, trail: false}
   - name: Craft

@@ -8,7 +8,7 @@ duration: 100 year
 recenter: true
 systems:
   - relativity
-camera: {distance: 1.2, elevation: 65, target: [-0.07, -0.04]}
+camera: {distance: 1.25, elevation: 50, target: [-0.07, -0.08]}
 visuals: {orbits: true, body_scale: 4}
 bodies:
   - {name: Sun, kind: star, mass: 1, radius: 695700 km, trail: false, render: {color: "#fff1d0"}}

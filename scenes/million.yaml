@@ -7,7 +7,7 @@ seed: 1
 recenter: true
 systems:
   - gravity: {softening: 0.3 kpc}
-camera: {distance: 110, elevation: 55}
+camera: {distance: 115, elevation: 55, azimuth: 40}
 visuals: {grid: false}
 bodies:
   - name: first

@@ -10,7 +10,7 @@ systems:
   - relativity: {radiation: true}
   - drag: {rate: 1.4e-5, around: Hole}
   - lensing
-camera: {follow: Hole, distance: 260, elevation: 55}
+camera: {follow: Hole, distance: 250, elevation: 55}
 visuals: {grid: false}
 bodies:
   - {name: Hole, mass: 1, black_hole: {disk_outer: 12}, trail: false}

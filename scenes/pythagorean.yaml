@@ -5,7 +5,7 @@ description: Masses 3, 4 and 5 fall from the corners of a right triangle. After 
 dt: 0.02
 duration: 70 # the escape is at 60
 camera: {distance: 14, elevation: 80, target: [0, 0.5]}
-visuals: {grid: false, min_size: 5}
+visuals: {grid: false, min_size: 4, trail_width: 2}
 bodies:
   - name: Three
     kind: star

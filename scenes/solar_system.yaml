@@ -6,7 +6,7 @@ units: {length: au, time: day, mass: Msun}
 epoch: 2000-01-01 12:00
 dt: 1 day
 duration: 10 year
-camera: {follow: Sun, distance: 6.5}
+camera: {follow: Sun, distance: 4.6, elevation: 35}
 visuals: {orbits: true, min_size: 4}
 bodies:
   - name: Sun
@@ -43,6 +43,7 @@ bodies:
     position: [-0.18622156008694768, 0.9626075632342186, 0.0004446711985348069]
     velocity: [-0.01683057613179706, -0.003588367637730715, -6.634893449374693e-06]
     render: {color: "#c8c8c8"}
+    trail: {length: 28}
   - name: Mars
     mass: 3.2271560829138995e-07
     radius: 3389.5 km

@@ -6,8 +6,7 @@ seed: 1
 systems:
   - gravity: {softening: 0.05}
 camera: {distance: 9}
-visuals: {grid: false}
+visuals: {grid: false, exposure: 1.7, glow: 1.5}
 bodies:
   - name: cluster
     generate: {plummer: {count: 10000, mass: 1, scale: 1}}
-    render: {color: "#ffe0b8"}

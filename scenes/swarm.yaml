@@ -6,7 +6,7 @@ seed: 3
 recenter: true
 systems:
   - gravity: {softening: 0.02}
-camera: {distance: 30}
+camera: {distance: 27, target: [0, -1.5]}
 bodies:
   - {name: Sun, kind: star, mass: 100, radius: 0.6, render: {color: "#ffe2a0"}}
   - name: swarm

@@ -6,7 +6,8 @@ duration: 10
 recenter: true
 systems:
   - gravity: {softening: 0.15}
-camera: {distance: 70}
+camera: {distance: 66, target: [0, -4]}
+visuals: {orbits: true, min_size: 4}
 bodies:
   - {name: Star, kind: star, mass: 10, radius: 1.2, render: {color: "#ffd98a"}}
   - name: Ember

@@ -5,7 +5,7 @@ dt: 100 day
 duration: 1000
 recenter: true
 camera: {frame: [Sun, Jupiter], distance: 16, elevation: 90}
-visuals: {grid: false, sky: false}
+visuals: {grid: false, sky: false, min_size: 4, tick_rate: 120}
 bodies:
   - {name: Sun, kind: star, mass: 1, radius: 695700 km, trail: false, render: {color: "#fff1d0"}}
   - name: Jupiter

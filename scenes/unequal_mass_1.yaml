@@ -5,7 +5,7 @@ description: A periodic dance of three stars, one of them half as heavy as the o
 dt: 0.01
 duration: 13.9153339459 # one period
 camera: {distance: 5.2, elevation: 80}
-visuals: {grid: false, min_size: 5}
+visuals: {grid: false, min_size: 4, trail_width: 2}
 bodies:
   - name: A
     kind: star

@@ -4,7 +4,7 @@ units: {length: au, time: day, mass: Msun}
 seed: 1
 dt: 2 day
 duration: 10 year
-camera: {distance: 9}
+camera: {distance: 7.5}
 visuals: {orbits: true, min_size: 4}
 bodies:
   - generate: {universe: {mass: 1, scale: 0.5}}

@@ -49,7 +49,7 @@ class Shader:
         """Replace the vertices. Each attribute is (N,) or (N, k), with the same names and k every time."""
         columns = {
             name: np.asarray(values, dtype=np.float32)
-            for name, values in attributes.items()
+            for name, values in sorted(attributes.items())  # the first call fixes the layout
             if self.program.get(name, None) is not None
         }
         table = np.ascontiguousarray(np.column_stack(list(columns.values())))

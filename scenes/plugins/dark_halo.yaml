@@ -8,8 +8,8 @@ systems:
   - gravity: {softening: 0.5 kpc}
   - integration: {method: verlet}
   - dark_halo: {speed: 220 km/s, core: 2 kpc}
-camera: {distance: 50}
-visuals: {grid: false}
+camera: {distance: 46, target: [0, -3]}
+visuals: {grid: false, exposure: 0.6}
 bodies:
   - {name: Bulge, kind: star, mass: 1e10, trail: false}
   - {name: Sun, kind: star, mass: 0, orbit: {a: 8.2 kpc, circular: true}}

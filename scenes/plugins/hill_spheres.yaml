@@ -5,8 +5,8 @@ dt: 0.005
 duration: 10
 systems:
   - hill_spheres: {color: springgreen}
-camera: {follow: Planet, frame: [Star, Planet], distance: 0.9}
-visuals: {grid: false, lagrange_points: true}
+camera: {follow: Planet, frame: [Star, Planet], distance: 0.62, elevation: 65}
+visuals: {grid: false, sky: false, min_size: 4}
 bodies:
   - {name: Star, kind: star, mass: 1, radius: 0.03}
   - {name: Planet, mass: 0.01, radius: 0.008, orbit: {around: Star, a: 1}, render: {color: "#4f8fff"}}

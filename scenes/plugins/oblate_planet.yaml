@@ -6,11 +6,12 @@ dt: 4 h
 duration: 1 year
 systems:
   - relativity
+  - trail: {every: 6}
   # DE440's values. The pole is that of the ICRF, 84381.448 arcseconds from the ecliptic's.
   - oblateness:
       planet: Earth
       j2: 1.08262539e-3
       radius: 6378.1366 km
       pole: [0, 0.3977771559319137, 0.9174820620691818]
-camera: {follow: Earth, frame: Earth, distance: 1300000 km}
-visuals: {grid: false}
+camera: {follow: Earth, frame: Earth, distance: 1100000 km}
+visuals: {grid: false, orbits: false, body_scale: 7}

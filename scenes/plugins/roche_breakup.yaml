@@ -8,7 +8,8 @@ systems:
   - gravity: {softening: 0.05}
   - integration: {method: verlet}
   - tides: {planet: Planet}
-camera: {distance: 13}
+camera: {distance: 12}
+visuals: {tick_rate: 120}
 bodies:
   - {name: Planet, mass: 1, radius: 1, render: {color: "#d9b98a"}, trail: false}
   - name: Moon

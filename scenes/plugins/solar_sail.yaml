@@ -6,7 +6,8 @@ dt: 2 day
 duration: 3 year
 systems:
   - sunlight: {star: Sun}
-camera: {distance: 6.5}
+camera: {distance: 5.5, elevation: 55}
+visuals: {min_size: 4}
 bodies:
   - {name: Sun, kind: star, mass: 1, radius: 695700 km}
   - {name: Earth, mass: 1 Mearth, radius: 6371 km, orbit: {around: Sun, a: 1}, render: {color: "#4f8fff"}}

@@ -43,7 +43,7 @@ def default_colors() -> Floats32:
     colors[STAR] = blackbody_rgb(3200 * 4.5**scattered) ** (1 / GAMMA)
     colors[NEUTRON_STAR] = 0.62, 0.78, 1.0
     colors[BLACK_HOLE] = 1.0, 0.62, 0.3
-    colors[PARTICLE] = blackbody_rgb(4500 * 4.5**scattered) ** (1 / GAMMA)
+    colors[PARTICLE] = blackbody_rgb(3400 * 6.0**scattered) ** (1 / GAMMA)
     return colors
 
 

@@ -38,9 +38,9 @@ class Figures:
     colors: Floats  # linear
 
     @classmethod
-    def of(cls, frame: Frame, palette: Palette) -> Figures:
+    def of(cls, frame: Frame, palette: Palette, crowded: bool = False) -> Figures:
         snapshot, camera = frame.snapshot, frame.camera
-        rows = _figure_rows(frame)
+        rows = _outstanding_rows(frame) if crowded else np.arange(len(snapshot.ids))
         centers = camera.to_view(snapshot.positions[rows])
         ranges = np.linalg.norm(centers, axis=1)
         order = np.argsort(-ranges, kind="stable")
@@ -77,16 +77,19 @@ class Figures:
         return solid[np.argsort(-self.pixels[solid])[:_MOST_BLOCKERS]]
 
 
+def is_crowded(count: int, was: bool) -> bool:
+    """A crowd lasts until it is well below the limit, so that a count which hovers there does not flicker."""
+    return count > MOST_FIGURES * (0.8 if was else 1)
+
+
 def _rows_of(snapshot: Snapshot, ids: Iterable[int | None]) -> Ints:
     """Of those that still exist."""
     rows = (snapshot.row_of(body_id) for body_id in ids if body_id is not None)
     return np.array([row for row in rows if row is not None], dtype=np.int64)
 
 
-def _figure_rows(frame: Frame) -> Ints:
+def _outstanding_rows(frame: Frame) -> Ints:
     snapshot, camera = frame.snapshot, frame.camera
-    if len(snapshot.ids) <= MOST_FIGURES:
-        return np.arange(len(snapshot.ids))
     named = snapshot.names if len(snapshot.names) <= MOST_FIGURES else ()
     notable = _rows_of(snapshot, [*named, *snapshot.having(BlackHole), frame.selected])
     dominant = np.flatnonzero(snapshot.masses > _DOMINANT_SHARE * snapshot.masses.sum())

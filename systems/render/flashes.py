@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -22,13 +23,17 @@ class Flashes:
 
     def __init__(self) -> None:
         self._births: dict[Contact, float] = {}
-        self._seen: set[Contact] | None = None
+        self._seen: set[Contact] = set()
+        self._clock = math.inf
 
     def update(self, frame: Frame) -> None:
         snapshot = frame.snapshot
         past = [event for event in snapshot.events if event.outcome in _COLORS and event.time <= snapshot.time]
+        still, self._clock = frame.clock <= self._clock, frame.clock
+        if still:
+            self._births.clear()
         for event in past[-_MOST:]:
-            if self._seen is None:  # a single picture shows what the window would at 1x
+            if still:  # a picture that follows no other shows what the window would at 1x
                 ticks = (snapshot.time - event.time) / snapshot.dt
                 self._births[event] = frame.clock - ticks / frame.visuals.tick_rate
             elif event not in self._seen:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MOST_LABELS = 40
 _MOST_TRIED = 200
 _GAP = 5.0  # pixels
+_LARGEST_MARK = 80.0  # pixels in radius; a larger body needs no pointing out
 
 Box = tuple[float, float, float]  # left, right, and the height of the middle
 
@@ -57,7 +58,7 @@ def draw_labels(frame: Frame, figures: Figures) -> None:
 def draw_selection(frame: Frame, figures: Figures) -> None:
     for index in np.flatnonzero(frame.snapshot.ids[figures.rows] == frame.selected):
         radius = 1.1 * float(figures.pixels[index]) + 6
-        if radius < max(frame.camera.size) / 2:
+        if radius < _LARGEST_MARK:
             frame.draw.marker(frame.snapshot.positions[figures.rows[index]], None, radius, "brackets")
 
 

@@ -10,7 +10,7 @@ from gravwell.components import BlackHole, Surface
 from gravwell.engine.ecs.system import FrameSystem
 from gravwell.systems.render import guides, labels
 from gravwell.systems.render.colors import Palette
-from gravwell.systems.render.figures import Figures
+from gravwell.systems.render.figures import Figures, is_crowded
 from gravwell.systems.render.flashes import Flashes
 from gravwell.systems.render.gauges import Gauges
 from gravwell.systems.render.post import develop
@@ -29,6 +29,7 @@ class RenderSystem(FrameSystem):
 
     _flashes: Flashes = PrivateAttr(default_factory=Flashes)
     _gauges: Gauges = PrivateAttr(default_factory=Gauges)
+    _crowded: bool = False
 
     def publish(self, world: World) -> dict[str, Any]:
         gravity, columns = world.schedule.gravity, world.columns
@@ -38,7 +39,8 @@ class RenderSystem(FrameSystem):
 
     def process(self, frame: Frame) -> None:
         palette = Palette(frame, self._gauges)
-        figures = Figures.of(frame, palette)
+        self._crowded = is_crowded(len(frame.snapshot.ids), self._crowded)
+        figures = Figures.of(frame, palette, self._crowded)
         self._flashes.update(frame)
         scenery = Scenery(frame, figures, palette, self._flashes)
 

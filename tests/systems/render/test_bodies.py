@@ -122,3 +122,13 @@ def test_exposure_follows_the_tone_curve(stage, exposure):
     light = -math.log(1 - (shot(stage)[100, 115, 0] / 255) ** 2.2)
     stage.view.visuals.exposure = exposure
     assert shot(stage)[100, 115, 0] == approx(255 * (1 - math.exp(-exposure * light)) ** (1 / 2.2), abs=4)
+
+
+def test_a_still_shows_only_recent_flashes_whatever_was_drawn_before(stage):
+    body = stage.spawn()
+    calm = shot(stage)
+    stage.emit(Collision(stage.time, (body.id, 99), ("a", "b"), (0, 0, 0), 1.0, 1.0, "merge"))
+    stage.step(10)
+    assert shot(stage).sum() > 5 * calm.sum()
+    stage.step(100)
+    assert np.array_equal(shot(stage), calm)

@@ -7,6 +7,7 @@ from gravwell.engine.gfx.offscreen import offscreen_graphics, picture
 from gravwell.engine.snapshot import take_snapshot
 from gravwell.systems import RenderSystem
 from gravwell.systems.render import crowd
+from gravwell.systems.render.figures import MOST_FIGURES
 
 SIZE = (200, 200)
 
@@ -49,3 +50,11 @@ def test_the_subset_drawn_while_the_camera_moves_is_as_bright_as_the_whole(stage
             images.append(np.frombuffer(target.read(), np.uint8))
     assert not np.array_equal(*images)
     assert images[1].mean() == approx(images[0].mean(), rel=0.12)
+
+
+def test_a_count_that_hovers_at_the_limit_does_not_flicker(stage):
+    add_cluster(stage, MOST_FIGURES)
+    far = stage.spawn(position=(1e3, 0, 0), kind="particle")
+    above = picture(stage, SIZE)
+    stage.remove(far)
+    assert np.array_equal(picture(stage, SIZE), above)
