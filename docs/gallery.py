@@ -1,4 +1,4 @@
-"""Draws the gallery: `python docs/gallery.py [SCENE ...]` rewrites gallery.md and its pictures."""
+"""`python docs/gallery.py [SCENE ...]` draws gallery.md, its pictures, and the Scenes panel's thumbnails."""
 
 import sys
 from pathlib import Path
@@ -6,17 +6,31 @@ from pathlib import Path
 from PIL import Image
 
 import gravwell
-from gravwell.engine.gfx.offscreen import picture
+from gravwell.engine.plugins.trust import BUILT_IN_SCENES
 from gravwell.engine.scene.catalog import built_in_scenes, describe_scene
 
 DOCS = Path(__file__).parent
-DRAWN, KEPT = (864, 486), (480, 270)
 SECONDS = 6  # of play at 1x, before the picture is taken
-TICKS = {"galaxy_collision": 450, "gargantua": 0, "million": 0}  # scenes whose best moment is another
+BEST_SECONDS = {
+    "butterfly_1": 24,
+    "earth_moon": 16,
+    "galaxy_collision": 2.8,
+    "hill_spheres": 10,
+    "jets": 8.6,
+    "million": 0,
+    "moth_1": 28,
+    "pythagorean": 15,
+    "roche_breakup": 9,
+    "solar_sail": 9,
+    "spatial_1": 24,
+    "star_cluster": 1,
+    "trojans": 12,
+    "unequal_mass_1": 26,
+}
 
 HEADING = """# Gallery
 
-The built-in scenes, a few seconds after they open. `gravwell play NAME` plays one.
+The built-in scenes, some seconds after they open. `gravwell play NAME` plays one.
 `python docs/gallery.py` draws this page again.
 
 | Picture | Scene |
@@ -24,23 +38,32 @@ The built-in scenes, a few seconds after they open. `gravwell play NAME` plays o
 """
 
 
-def draw(name: str, path: Path) -> None:
+def draw(name: str) -> None:
     world = gravwell.load(name)
-    world.step(TICKS.get(name, round(SECONDS * world.view.visuals.tick_rate)))
-    image = Image.fromarray(picture(world, DRAWN)).resize(KEPT, Image.Resampling.LANCZOS)
+    visuals = world.view.visuals
+    world.step(round(BEST_SECONDS.get(name, SECONDS) * visuals.tick_rate))
+    save(world, (800, 450), (560, 315), DOCS / "images/gallery" / f"{name}.webp")
+    visuals.labels = visuals.scale_bar = visuals.lagrange_points = False
+    visuals.trail_width = 3
+    world.view.camera.fov *= 1.15  # a square has less room
+    save(world, (320, 320), (128, 128), BUILT_IN_SCENES / "thumbnails" / f"{name}.webp")
+
+
+def save(world: gravwell.World, drawn: tuple[int, int], kept: tuple[int, int], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    image.save(path, quality=85, method=6)
+    image = Image.fromarray(gravwell.picture(world, drawn))
+    image.resize(kept, Image.Resampling.LANCZOS).save(path, quality=88, method=6)
 
 
 def main(chosen: list[str]) -> None:
+    for name in chosen or built_in_scenes():
+        print(name, flush=True)
+        draw(name)
     rows = []
     for name, file in built_in_scenes().items():
-        image = f"images/gallery/{name}.webp"
-        if name in chosen or not chosen:
-            print(name, flush=True)
-            draw(name, DOCS / image)
         title, description = describe_scene(file)
-        rows.append(f"| ![{title}]({image}) | **{title}**<br>`{name}`<br>{' '.join(description.split())} |\n")
+        words = f"**{title}**<br>`{name}`<br>{' '.join(description.split())}"
+        rows.append(f"| ![{title}](images/gallery/{name}.webp) | {words} |\n")
     (DOCS / "gallery.md").write_text(HEADING + "".join(rows), encoding="utf-8")
 
 

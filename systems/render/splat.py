@@ -4,12 +4,16 @@ A software GL takes ten times as long to draw them as points, and half floats st
 """
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Bools, Floats, Floats32, Ints
 from gravwell.engine.numerics.jit import kernel
 
 TILE = 16  # pixels in the side of a tile, in which bodies are counted
+
+# Helpers stay plain Python outside the kernel, which the window runs uncompiled until numba is free.
+_helper = register_jitable(error_model="numpy", fastmath={"contract", "arcp"}, inline="always")
 
 
 @kernel(fastmath={"contract", "arcp"})
@@ -42,25 +46,36 @@ def splat(
         y = 0.5 * (height - 1) + focal_length * up / forward
         if not (nearest < forward <= farthest and 0 <= x < width - 1 and 0 <= y < height - 1):
             continue
-        if skipped[row] or _is_blocked(right, up, forward, blockers):
+        if skipped[row] or (len(blockers) and _is_blocked(right, up, forward, blockers)):
             continue
-        column, line = int(x), int(y)
-        east, north = x - column, y - line
+        red, green, blue = colors[index, 0], colors[index, 1], colors[index, 2]
+        if red != red:
+            kind, shade = kinds[row], ids[row] % default_colors.shape[1]
+            red, green = default_colors[kind, shade, 0], default_colors[kind, shade, 1]
+            blue = default_colors[kind, shade, 2]
         rank = (ids[row] * 40_503 & 0xFFFF) / 0x10000  # scattered by id: many are faint, and a few bright
         brightness = stride * min(max(1 / forward, 0.5), 2.0) * (0.2 + 0.2 / (rank + 0.02))
-        for channel in range(3):
-            value = colors[index, channel]
-            if value != value:
-                value = default_colors[kinds[row], ids[row] % default_colors.shape[1], channel]
-            light = brightness * value * value * (0.8 + 0.2 * value)  # close to value ** 2.2
-            image[line, column, channel] += light * (1 - east) * (1 - north)
-            image[line, column + 1, channel] += light * east * (1 - north)
-            image[line + 1, column, channel] += light * (1 - east) * north
-            image[line + 1, column + 1, channel] += light * east * north
-            tiles[line // TILE, column // TILE] += light / 3
+        red, green, blue = _linear(red), _linear(green), _linear(blue)
+
+        column, line = np.uint64(x), np.uint64(y)  # unsigned, so that indexing need not wrap round
+        east, north = x - column, y - line
+        for above in range(2):
+            for beside in range(2):
+                share = np.float32(brightness * (east if beside else 1 - east) * (north if above else 1 - north))
+                pixel = line + np.uint64(above), column + np.uint64(beside)
+                image[pixel[0], pixel[1], 0] += share * red
+                image[pixel[0], pixel[1], 1] += share * green
+                image[pixel[0], pixel[1], 2] += share * blue
+        tiles[line // np.uint64(TILE), column // np.uint64(TILE)] += brightness * (red + green + blue) / 3
 
 
-@kernel(fastmath={"contract", "arcp"}, inline="always")
+@_helper
+def _linear(value: np.float32) -> np.float32:
+    """Close to value ** 2.2."""
+    return value * value * (np.float32(0.8) + np.float32(0.2) * value)
+
+
+@_helper
 def _is_blocked(x: float, y: float, z: float, spheres: Floats) -> bool:
     """Whether the line from the eye to this point meets one of the spheres."""
     for index in range(len(spheres)):

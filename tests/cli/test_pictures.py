@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import av
@@ -116,3 +117,33 @@ def test_bad_requests_are_refused_and_write_nothing(cli, arguments, message):
     assert outcome.status == 2
     assert message in outcome.err
     assert [file.name for file in Path().iterdir()] == ["drifter.yaml"]
+
+
+def test_without_av_a_film_is_refused_with_the_way_out_and_frames_still_work(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    refused = cli("video", "drifter.yaml", "-o", "a.mp4", *SMALL)
+    assert refused.status == 2 and "`video` extra" in refused.err and "folder" in refused.err
+    assert cli("video", "drifter.yaml", "-o", "film", "--seconds", "0.1", *SMALL).status == 0
+    assert len(list(Path("film").iterdir())) == 3
+
+
+def test_a_film_shows_lensing(cli):
+    """A star right behind a black hole is hidden, unless its light is bent into a ring."""
+    Path("behind.yaml").write_text(
+        "c: 1\n"
+        "camera: {distance: 60, elevation: 90}\n"
+        "visuals: {sky: false, grid: false, scale_bar: false, glow: 0}\n"
+        "bodies:\n"
+        "  - {mass: 1, black_hole: {disk: false}}\n"
+        "  - {mass: 0, kind: star, radius: 1, position: [0, 0, -60], render: {color: lime}}\n"
+    )
+
+    def green(*flags):
+        assert cli("video", "behind.yaml", "-o", "film", "--until", "0", "--fps", "0.1", *SMALL, *flags).status == 0
+        red, green, _ = np.asarray(Image.open("film/frame_000000.png"), int).transpose(2, 0, 1)
+        return np.argwhere((green > 200) & (green > red + 60)) - (39.5, 59.5)
+
+    ring = green("--set", "systems.lensing={}")
+    assert len(green()) < len(ring) / 10  # only its corona shows past the shadow
+    assert ring.mean(axis=0) == approx((0, 0), abs=1.5)
+    assert np.median(np.hypot(*ring.T)) == approx(96.6 * np.sqrt(4 * 60 / (60 * 120)), rel=0.25)  # Einstein's radius

@@ -1,3 +1,5 @@
+from concurrent.futures import Future
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -38,14 +40,16 @@ def test_a_planet_hides_the_crowd_behind_it_but_not_that_in_front(stage):
     assert picture(stage, SIZE)[90:110, 90:110, 2].max() > 100
 
 
-def test_the_subset_drawn_while_the_camera_moves_is_as_bright_as_the_whole(stage, monkeypatch):
-    monkeypatch.setattr(crowd, "WHILE_MOVING", 5000)
-    add_cluster(stage, 20_000)
+@pytest.mark.parametrize("hurry", [{"moving": True}, {"interactive": True}], ids=["moving", "compiling"])
+def test_the_subset_drawn_in_a_hurry_is_as_bright_as_the_whole(stage, monkeypatch, hurry):
+    monkeypatch.setattr(crowd, "WHILE_MOVING", 3000)
+    monkeypatch.setattr(crowd, "_compilation", Future)
+    add_cluster(stage, 12_000)
     graphics, images = offscreen_graphics(), []
     with graphics.context:
         target = graphics.target("offscreen", SIZE, "f1").framebuffer
-        for moving in (False, True):
-            frame = Frame(take_snapshot(stage), stage.view, graphics, target, SIZE, moving=moving)
+        for options in ({}, hurry):
+            frame = Frame(take_snapshot(stage), stage.view, graphics, target, SIZE, **options)
             stage.system(RenderSystem).process(frame)
             images.append(np.frombuffer(target.read(), np.uint8))
     assert not np.array_equal(*images)

@@ -1,13 +1,15 @@
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 from exact_motion import Coast, KeplerPath, on_ellipse
 from pytest import approx
 
+import gravwell
 from gravwell.components import Trail
 from gravwell.engine.gfx.lines import Lines
-from gravwell.engine.gfx.offscreen import picture
+from gravwell.engine.gfx.offscreen import picture, render, snapshots_at
 from gravwell.systems import TrailSystem
 from gravwell.systems.render.orbits import ellipse_through
 
@@ -135,3 +137,21 @@ def test_a_line_that_passes_behind_a_lens_is_cut_into_small_angles_about_it():
     assert (x[0], x[-1]) == approx((-1, 1))
     assert np.abs(np.diff(np.arctan2(y, x))).max() < 0.1
     assert cut["start_color"][:, 0] == approx((x[:-1] + 1) / 2)
+
+
+def test_a_10_km_body_in_orbit_at_30_au_stays_on_its_pixel_and_its_trail_between_ticks_too(cli, needs_gl):
+    Path("far.yaml").write_text(
+        "units: {length: au, time: day, mass: Msun}\n"
+        "dt: 1\n"
+        "camera: {follow: Rock, distance: 100 km, elevation: 90, fov: 90, azimuth: 35}\n"
+        "visuals: {sky: false, grid: false, labels: false, scale_bar: false, glow: 0, orbits: true}\n"
+        "bodies:\n"
+        "  - {name: Sun, mass: 1, position: [0.3, 0.1], kind: star, trail: false}\n"
+        "  - {name: Rock, mass: 0, radius: 10 km, orbit: {around: Sun, a: 30, true_anomaly: 35}}\n"
+    )
+    world = gravwell.load("far.yaml")
+    snapshots = snapshots_at(world, [1e-3, 0.5, 1, 1.001, 7.3, 9], 9)
+    for lit in [render(snapshot, world.view, SIZE).max(axis=2) > 12 for snapshot in snapshots]:
+        assert np.flatnonzero(lit[100])[[0, -1]] == approx([90, 109], abs=1.1)
+        assert np.flatnonzero(lit[190]).mean() == approx(99.5, abs=0.5)
+        assert lit[190].sum() <= 4
