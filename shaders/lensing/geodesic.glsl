@@ -125,7 +125,8 @@ vec3 sky_direction(Ray ray) {
 
 // For a ray that has escaped: roughly the angle through which it was bent. It can exceed a full turn.
 float deflection(Ray ray, vec3 look) {
-    float swept = (ray.time - ray.now.place.w / ray.now.velocity.w) * length(ray.now.velocity.xyz);
+    float turning = length(ray.now.velocity.xyz);
+    float swept = turning * ray.time - atan(turning * ray.now.place.w / ray.now.velocity.w);  // less the overshoot
     return max(swept - acos(clamp(-look.z, -1.0, 1.0)), 0.0);
 }
 

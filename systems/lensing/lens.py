@@ -38,7 +38,7 @@ class KerrLens:
         rays.update(frame, placement, QUALITIES[self.quality])
         body = traced_body(frame, placement)
         bend = {
-            "lens_hole": (*placement.center, placement.mass),
+            "lens_hole": (*placement.lens_center, placement.mass),
             "lens_traced": (0, 0, 0, 0) if body is None else (*body, _SAME_PLACE * np.linalg.norm(body)),
         }
         unbent = None

@@ -57,6 +57,12 @@ class Placement:
             azimuth=math.atan2(-(zero_azimuth @ east), zero_azimuth @ towards_camera),
         )
 
+    @property
+    def lens_center(self) -> Floats:
+        """To first order, spin only moves a point lens sideways, towards the side that recedes."""
+        shift = self.mass * self.observer.spin * math.sin(math.radians(self.observer.inclination))
+        return np.asarray(self.center + shift * self.view_to_look[0])
+
     def same_rays_as(self, other: Placement, tolerance: float) -> bool:
         """Whether the rays traced for one would serve for the other, to within this angle."""
         mine, theirs = self.observer, other.observer

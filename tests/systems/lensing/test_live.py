@@ -11,6 +11,7 @@ from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.offscreen import offscreen_graphics, render
 from gravwell.engine.snapshot import take_snapshot
 from gravwell.systems import LensingSystem, RenderSystem
+from gravwell.systems.lensing import trace_rays
 from gravwell.systems.lensing.still import Still, Tracer
 
 pytestmark = pytest.mark.usefixtures("needs_gl")
@@ -144,6 +145,19 @@ def test_a_small_body_behind_is_moved_to_where_its_light_arrives_from(behind, as
     assert right[right > 0].mean() == approx(expected, rel=0.04)
 
 
+@pytest.mark.parametrize("spin", [0.97, -0.97])
+def test_both_images_of_a_distant_body_are_where_kerr_rays_put_them(spin):
+    world = stage(distance=40)
+    world.spawn(hole(spin, disk=False), mass=1)
+    spawn_green(world, (-1e6, 2e4, 0), 0, kind="particle")
+    right = green_pixels(shot(world))[:, 0]
+    for side in 1, -1:  # spin moves both by 6%
+        pixels = side * np.arange(100, 200, 0.1)
+        looks = np.column_stack([pixels, 0 * pixels, 0 * pixels + FOCAL_LENGTH])
+        sky = trace_rays(looks, spin=spin, inclination=90, distance=40, disk_inner=1e8, disk_outer=1.0001e8).sky
+        assert right[side * right > 0].mean() == approx(pixels[np.argmin(np.abs(sky[:, 1] - 0.02))], rel=0.02)
+
+
 def test_a_body_in_front_hides_the_hole_and_is_not_bent():
     pictures = []
     for with_hole in True, False:
@@ -202,6 +216,14 @@ def test_a_hole_a_few_pixels_wide_is_a_sprite_that_can_be_seen(distance):
     picture, frame = window_frame(world)
     assert frame.lens is None
     assert picture[170:190, 190:210].max() > 200
+
+
+def test_a_hole_without_a_disk_is_outlined_by_a_halo_that_fades_evenly():
+    world = stage(distance=100, exposure=8)
+    world.spawn(hole(disk=False), mass=1)
+    red = shot(world)[180, 200:, 0]
+    assert red[:18].max() <= 1 < 250 < red[23]
+    assert np.diff(red[23:]).max() <= 1
 
 
 def test_without_lensing_a_sprite_has_the_same_shadow_a_flickering_ring_and_a_halo():
