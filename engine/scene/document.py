@@ -191,7 +191,7 @@ class _Reader:
         start = error.context_mark or mark
         self._refuse_bare_colour(start.line - 10, mark.line)  # its comment hides a closing bracket further up
         line, problem = self._line(mark.line), str(error.problem)
-        nearby = "\n".join((self._line(start.line), self._line(max(mark.line - 1, 0)), line))
+        nearby = "\n".join(map(self._line, (start.line, *range(max(mark.line - 2, 0), mark.line + 1))))
         if "nesting" in problem:  # libyaml looks ahead, and may meet its own limit first
             return self._error(mark, _TOO_DEEP)
         if "\N{NO-BREAK SPACE}" in nearby:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from gravwell.components.dimensions import Dimension
 from gravwell.engine.errors import SceneError, suggest
@@ -36,6 +37,8 @@ _HAS_PLAIN_MARK = re.compile(r"[.,](?!\d*[eEdD][-+]?\d)")
 _RULE = re.compile(r"[\s=:-]*|```\w*")  # as under a header, or round a table copied from Markdown
 _TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|somme|gesamt):?", re.IGNORECASE)
 _OTHER_MARK = {".": ",", ",": "."}
+_SWAPPED_MARKS = str.maketrans(_OTHER_MARK)
+_FLOATS = TypeAdapter(list[float])  # rounds as `float` does, and is several times faster on 17 digits
 
 
 @dataclass
@@ -164,22 +167,25 @@ class _TableReader:
         positions = "x" in missing or "y" in missing
         remedy = " Without positions, list the bodies in the scene, each with an `orbit`." if positions else ""
         return (
-            f"the table has no column {' and no '.join(missing)}. It has {', '.join(cells[:8])}"
+            f"the table lacks the column{'s' * (len(missing) > 1)} {', '.join(missing)}. It has {', '.join(cells[:8])}"
             f"{', ...' * (len(cells) > 8)}; a full header is {example}.{remedy}"
         )
 
     def _rows(self, lines: Iterator[str], header_line: int) -> Iterator[list[str]]:
         """The rows that hold bodies, each as wide as the header. Their line numbers go into the table."""
-        if self.delimiter == " ":
+        if is_aligned := self.delimiter == " ":
             lines = map(str.strip, lines)
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         width, x = len(self.headings), self.headings.index("x")
-        line = header_line
+        numbered, line = enumerate(lines, header_line + 1), header_line
         needed = 1 + max(column.index for column in self.columns if column.name != "radius")
         try:
-            for row in reader:
-                line = header_line + reader.line_num
-                if len(row) != width or not row[x].strip(" -=:") or row[0].startswith("#"):
+            for line, text in numbered:
+                if '"' in text or is_aligned:  # a quoted cell may go on over more lines
+                    rest = itertools.chain([text], (text for _, text in numbered))
+                    row = next(csv.reader(rest, delimiter=self.delimiter, skipinitialspace=True, strict=True))
+                else:  # several times faster
+                    row = text.rstrip("\r\n").split(self.delimiter)
+                if len(row) != width or not row[x].strip(" -=:") or "#" in row[0]:
                     if _is_blank_or_comment(row, x, self.headings[0] == "name"):
                         continue
                     if len(row) < needed or any(cell.strip() for cell in row[width:]):
@@ -189,7 +195,7 @@ class _TableReader:
                 self.table.lines.append(line)
                 yield row
         except csv.Error as error:
-            raise self._error(line + 1, 0, f"a quote is left open, or stands inside a cell ({error})") from None
+            raise self._error(line, 0, f"a quote is left open, or stands inside a cell ({error})") from None
 
     def _find_decimal_mark(self, cells: list[tuple[str, ...]], lines: list[int]) -> str | None:
         """The first number that reads only one way decides. None while there are only whole numbers."""
@@ -216,12 +222,12 @@ class _TableReader:
         )
 
     def _numbers(self, column: _Column, cells: Sequence[str], lines: list[int]) -> Floats:
+        numbers: Floats
         try:
             # Points become commas, so that a stray one fails here and is looked at closely.
-            swap = str.maketrans(",.", ".,")
-            texts = (cell.translate(swap) for cell in cells) if self.decimal == "," else cells
+            texts = "\0".join(cells).translate(_SWAPPED_MARKS).split("\0") if self.decimal == "," else cells
             with np.errstate(over="ignore"):
-                numbers = np.fromiter(map(float, texts), float, len(cells)) * column.scale
+                numbers = np.array(_FLOATS.validate_python(texts)) * column.scale
         except ValueError:
             numbers = np.array([self._number(column, *pair) for pair in zip(cells, lines, strict=True)])
         signed = column.name not in ("mass", "radius")
@@ -285,5 +291,5 @@ def _is_blank_or_comment(row: list[str], x: int, starts_with_name: bool) -> bool
     """A row that starts with # is a comment, unless it is a body with a name such as #7."""
     if all(map(_RULE.fullmatch, row)):
         return True
-    has_position = len(row) > x and re.match(r"[-+.,]*\d", row[x])
-    return row[0].startswith("#") and not (starts_with_name and has_position and row[0][1:2].isdigit())
+    first, has_position = row[0].lstrip(), len(row) > x and re.match(r" *[-+.,]*\d", row[x])
+    return first.startswith("#") and not (starts_with_name and has_position and first[1:2].isdigit())

@@ -106,6 +106,7 @@ def body(*lines):
         ("bodies:\n  - {mass: 1\n  - {mass: 2}", "3:5", "brackets from line 2"),
         ("name: a\nbodies:\N{NO-BREAK SPACE}[]\ndt: 1", "3:1", "no-break space"),
         ("bodies: []\n// the step\ndt: 1", "3:1", "a comment starts with #"),
+        ('// settings\n{\n  "bodies": []\n}', "3:11", "a comment starts with #"),
         ("```yaml\nbodies: []\n```", "1:1", "Markdown"),
         ("bodies: []\n---\nbodies: []", "3:1", "a second document"),
         ("bodies: []\nname: Cérès".encode("cp1252"), "2:9", "save the scene as UTF-8"),

@@ -147,6 +147,16 @@ def test_files_that_cannot_be_reconciled_are_both_named(refusal, difference):
     assert "a.txt" in message and "b.txt" in message
 
 
+def test_the_sun_itself_may_come_from_a_file(load):
+    barycentre, offset = "Solar System Barycenter (0)", np.array([[0.005, 0, 0], [0, 1e-5, 0]])
+    sun = horizons(vectors(offset), "Sun (10)", barycentre, f"GM, km^3/s^2 = {GM_SUN}")
+    ceres = horizons(vectors(CERES + offset, CERES_DATE + 30), centre=barycentre)
+    world = load(scene("horizons: a.txt", "horizons: b.txt", a=sun, b=ceres))
+    assert (world["Sun"].mass, world["Sun"].position[0], world.warnings) == (1, 0.005, [])
+    world.run(until=30)
+    assert world["Ceres"].position == approx(CERES[0] + offset[0], abs=1e-9)
+
+
 def test_the_barycentre_is_not_taken_for_the_sun(refusal):
     text = horizons(centre="Solar System Barycenter (0)")
     assert "ask Horizons for the centre @sun" in refusal(scene(SUN, "horizons: a.txt", a=text))

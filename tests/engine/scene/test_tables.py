@@ -98,7 +98,7 @@ def test_a_number_far_down_settles_the_decimal_mark(table):
 @pytest.mark.parametrize(
     ("text", "place", "advice"),
     [
-        ("planet,mass,diameter\nMercury,0.33,4879\n", "1:1", "no column x and no y"),
+        ("planet,mass,diameter\nMercury,0.33,4879\n", "1:1", "lacks the columns x, y"),
         ("1,2,3\n", "1:1", "no header row"),
         ("mass,x,y,X\n1,2,3,4\n", "1:4", "two columns called 'x'"),
         ("mass (kg),x,y\n1,2,3\n", "1:1", "needs a scene with units"),
@@ -119,6 +119,11 @@ def test_a_bad_table_is_refused_at_its_cell(table, text, place, advice):
         table(text)
     assert str(error.value).startswith(f"t.csv:{place}: ")
     assert advice in str(error.value)
+
+
+def test_lines_are_counted_past_a_cell_that_spans_two(table):
+    with pytest.raises(gravwell.SceneError, match=r"t\.csv:4:2: mass"):
+        table('name,mass,x,y\n"two\nlines",1,2,3\nB,heavy,2,3\n')
 
 
 def test_a_misspelt_column_is_warned_of(table):
