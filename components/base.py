@@ -27,7 +27,6 @@ class Model(BaseModel):
         defer_build=True,
         extra="forbid",
         protected_namespaces=(),
-        use_attribute_docstrings=True,
         validate_assignment=True,
     )
 

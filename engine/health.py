@@ -45,3 +45,11 @@ def health_of(world: "World") -> Health | None:
         if system.enabled and isinstance(system, Monitor) and isinstance(health := system.report(world), Health):
             return health
     return None
+
+
+def final_health(world: "World") -> Health | None:
+    """For the end of a run, which may have gone wrong since the monitor's last sample: if so, this warns."""
+    health = health_of(world)
+    if health and not health.healthy:
+        world.warn(health.verdict)
+    return health

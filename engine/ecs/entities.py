@@ -141,10 +141,10 @@ class Entities:
     def members(self, kind: type[Part]) -> Members[Part]:
         if kind not in self._members:
             found = dict(esper.get_component(kind))
-            entities = np.fromiter(found, np.int64, len(found))
-            entities = np.sort(entities[np.isin(entities, self.columns.entity)])
-            components = [found[entity] for entity in entities.tolist()]
-            self._members[kind] = Members(self.columns.entity.searchsorted(entities), components)
+            bodies, entities = self.columns.entity, np.sort(np.fromiter(found, np.int64, len(found)))
+            rows = bodies.searchsorted(entities)
+            are_bodies = rows < bodies.searchsorted(entities, side="right")
+            self._members[kind] = Members(rows[are_bodies], [found[body] for body in entities[are_bodies].tolist()])
         return self._members[kind]
 
     def plain(self) -> dict[type, dict[int, Any]]:

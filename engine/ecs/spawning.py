@@ -11,11 +11,11 @@ from gravwell.engine.ecs.columns import LAYOUT, checked
 from gravwell.engine.ecs.entities import name_taken
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Ints
+from gravwell.engine.scene.limits import MAX_BODIES
 
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
 
-MAX_BODIES = 5_000_000
 HOLE = KINDS.index("black_hole")
 
 

@@ -15,6 +15,7 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.view import View
+from gravwell.engine.scene.limits import MAX_PIXELS_A_SIDE
 from gravwell.engine.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 Pixels = NDArray[np.uint8]
 
-MAX_PIXELS_A_SIDE = 16_384
 _WINDOW_HEIGHT = 800  # in a taller picture, text and lines grow as they would on a dense display
 
 

@@ -18,7 +18,6 @@ from gravwell.engine.ecs.columns import LAYOUT, checked
 from gravwell.engine.ecs.events import Absorption, Collision, Contact
 from gravwell.engine.ecs.info import SceneInfo
 from gravwell.engine.ecs.protocols import SUPPLIED
-from gravwell.engine.ecs.spawning import MAX_BODIES
 from gravwell.engine.ecs.state import WorldState, restore
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
@@ -28,6 +27,7 @@ from gravwell.engine.plugins.trust import BUILT_IN_SCENES, Trust
 from gravwell.engine.registry import Registry, is_built_in
 from gravwell.engine.saves.manifest import APPLICATION, FORMAT, MANIFEST, Manifest, SavedPlugin
 from gravwell.engine.saves.values import Decoder
+from gravwell.engine.scene.limits import MAX_BODIES
 from gravwell.engine.scene.overrides import apply_overrides
 from gravwell.engine.scene.units import Units
 

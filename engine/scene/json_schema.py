@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from gravwell.components.base import parameters
+from gravwell.components.described import described
 from gravwell.engine.registry import Registry
 from gravwell.engine.scene.spec import FILE_SPECS, BodySpec, Settings
 
@@ -20,6 +21,13 @@ class _Lenient(GenerateJsonSchema):
 
     def str_schema(self, schema: Any) -> Schema:
         return {"type": ["string", "number"]}  # as in `name: 433`
+
+    def model_schema(self, schema: Any) -> Schema:
+        whole = super().model_schema(schema)
+        for name, field in described(schema["cls"]).items():
+            if field.description and name in whole.get("properties", ()):
+                whole["properties"][name]["description"] = field.description
+        return whole
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False

@@ -10,6 +10,7 @@ MAX_SCENE_BYTES = 32 * 2**20
 MAX_DEPTH = 32
 MAX_VALUES = 5_000_000
 MAX_BODIES = 5_000_000
+MAX_PIXELS_A_SIDE = 16_384
 
 
 def check_body_count(count: int) -> int:

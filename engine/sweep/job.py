@@ -14,7 +14,7 @@ from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.recording import present_sample
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError, suggest
-from gravwell.engine.health import health_of
+from gravwell.engine.health import final_health
 from gravwell.engine.runs.tables import ELEMENT_COLUMNS, ColumnDimensions, element_values, require_name, state_values
 from gravwell.engine.scene.table_writer import BODY_COLUMNS
 from gravwell.engine.sweep.bundle import Bundle
@@ -90,7 +90,7 @@ def _run(job: Job, world: World) -> Row:
     except SimulationError as error:
         outcome: Row = {"status": "failed", "error": str(error)}
     else:
-        health = health_of(world)
+        health = final_health(world)
         outcome = {"status": "ok", "ejections": tally.ejections(), "energy_error": health and health.energy_error}
         outcome |= {final: _final_value(world, final, job.around) for final in job.finals}
     state = {"time": world.time, "bodies": len(world), "warnings": " | ".join(world.warnings)}

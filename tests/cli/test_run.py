@@ -196,3 +196,8 @@ def test_a_scene_with_an_epoch_runs_to_a_date(cli):
 def test_more_ticks_or_rows_than_can_be_counted_are_refused(cli, flags):
     outcome = cli("run", "figure_eight", *flags)
     assert (outcome.status, "1e+15" in outcome.err, list(Path().iterdir())) == (2, True, [])
+
+
+def test_a_run_that_goes_wrong_before_the_monitors_first_sample_still_warns(cli):
+    rough = "--set", "systems.integration.method=euler", "--set", "systems.monitor.tolerance=1e-9"
+    assert len(json.loads(cli("run", "figure_eight", *rough, "--steps", 3, "--json").out)["warnings"]) == 1

@@ -18,7 +18,9 @@ def prose(page):
     return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/plugins.md", "docs/commands.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/plugins.md", "docs/commands.md", "docs/physics.md"]
+)
 def test_the_examples_run(page, cli, needs_gl):
     """A block that starts with `# NAME.ext` is a file. The window has tests of its own, so `play` is only checked."""
     names, ran = {}, 0

@@ -14,9 +14,9 @@ from gravwell.cli.terminal import errors, say
 from gravwell.components.dimensions import TIME
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
-from gravwell.engine.gfx.offscreen import MAX_PIXELS_A_SIDE
 from gravwell.engine.opening import load
 from gravwell.engine.plugins.trust import Trust, remember, trusted_list
+from gravwell.engine.scene.limits import MAX_PIXELS_A_SIDE
 from gravwell.engine.scene.units import quantity
 
 SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A scene file, a built-in name or a save.")]

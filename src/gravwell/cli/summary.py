@@ -6,14 +6,14 @@ import math
 from gravwell.cli.terminal import show
 from gravwell.components.dimensions import ENERGY
 from gravwell.engine.ecs.world import World
-from gravwell.engine.health import health_of
+from gravwell.engine.health import final_health
 from gravwell.engine.scene.units import describe
 
 ERRORS = ("energy_error", "momentum_error", "angular_momentum_error", "center_of_mass_error")
 
 
 def show_summary(world: World, seconds: float, as_json: bool) -> None:
-    health = health_of(world)
+    health = final_health(world)
     if as_json:
         figures = {name: getattr(health, name, math.nan) for name in ("energy", *ERRORS)}
         summary = {"time": world.time, "ticks": world.ticks, "bodies": len(world)}
