@@ -12,20 +12,22 @@ from gravwell.engine.scene.catalog import built_in_scenes, describe_scene
 DOCS = Path(__file__).parent
 SECONDS = 6  # of play at 1x, before the picture is taken
 BEST_SECONDS = {
-    "butterfly_1": 24,
+    "bouncing_swarm": 1.5,
+    "butterfly_1": 14,
     "earth_moon": 16,
-    "galaxy_collision": 2.8,
+    "galaxy_collision": 3.4,
     "hill_spheres": 10,
     "jets": 8.6,
     "million": 0,
-    "moth_1": 28,
-    "pythagorean": 15,
+    "moth_1": 17,
+    "planet_formation": 15,
+    "pythagorean": 12,
     "roche_breakup": 9,
     "solar_sail": 9,
-    "spatial_1": 24,
+    "spatial_1": 14,
     "star_cluster": 1,
     "trojans": 12,
-    "unequal_mass_1": 26,
+    "unequal_mass_1": 16,
 }
 
 HEADING = """# Gallery
@@ -46,7 +48,7 @@ def draw(name: str) -> None:
     visuals.labels = visuals.scale_bar = visuals.lagrange_points = False
     visuals.trail_width = 3
     world.view.camera.fov *= 1.15  # a square has less room
-    save(world, (320, 320), (128, 128), BUILT_IN_SCENES / "thumbnails" / f"{name}.webp")
+    save(world, (320, 320), (117, 128), BUILT_IN_SCENES / "thumbnails" / f"{name}.webp")
 
 
 def save(world: gravwell.World, drawn: tuple[int, int], kept: tuple[int, int], path: Path) -> None:

@@ -5,7 +5,7 @@ description: Three equal stars trace a butterfly, missing each other by a hair, 
 dt: 0.005
 duration: 6.2346748391 # one period
 camera: {distance: 2.2, elevation: 80}
-visuals: {grid: false, min_size: 4, trail_width: 2}
+visuals: {grid: false, min_size: 4, trail_width: 2, tick_rate: 100}
 bodies:
   - name: A
     kind: star

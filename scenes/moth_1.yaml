@@ -5,7 +5,7 @@ description: Three equal stars weave the outline of a moth, over and over.
 dt: 0.01
 duration: 14.8943051743 # one period
 camera: {distance: 3.7, elevation: 80}
-visuals: {grid: false, min_size: 4, trail_width: 2}
+visuals: {grid: false, min_size: 4, trail_width: 2, tick_rate: 100}
 bodies:
   - name: A
     kind: star

@@ -5,7 +5,7 @@ description: Three stars repeat a path that leaves the plane. Turn the camera to
 dt: 0.015
 duration: 20.3767658349615 # one period
 camera: {distance: 4.2, elevation: 25, azimuth: 25}
-visuals: {grid: false, min_size: 4, trail_width: 2}
+visuals: {grid: false, min_size: 4, trail_width: 2, tick_rate: 100}
 bodies:
   - name: A
     kind: star

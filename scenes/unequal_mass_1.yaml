@@ -4,8 +4,8 @@ name: Unequal masses
 description: A periodic dance of three stars, one of them half as heavy as the others.
 dt: 0.01
 duration: 13.9153339459 # one period
-camera: {distance: 5.2, elevation: 80}
-visuals: {grid: false, min_size: 4, trail_width: 2}
+camera: {distance: 4.2, elevation: 80, azimuth: 90}
+visuals: {grid: false, min_size: 4, trail_width: 2, tick_rate: 100}
 bodies:
   - name: A
     kind: star

@@ -124,4 +124,4 @@ class Drawing:
         """Premultiplied."""
         channels = self.ink() if color is None else parse_color(color) if isinstance(color, str) else color
         red, green, blue, alpha, *_ = (*channels, 1.0)
-        return np.array([red, green, blue, 1.0]) * alpha
+        return np.array([red * alpha, green * alpha, blue * alpha, alpha])

@@ -79,6 +79,6 @@ class Graphics:
         switches = moderngl.BLEND * blend | moderngl.DEPTH_TEST * depth_test
         self.context.enable_only(switches | moderngl.PROGRAM_POINT_SIZE)
         self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self.context.blend_equation = moderngl.MAX if brightest else moderngl.FUNC_ADD
+        self.context.blend_equation = moderngl.MAX if brightest else moderngl.FUNC_ADD  # type: ignore[assignment]
         if depth_test:
             self.context.fbo.depth_mask = depth_write

@@ -9,28 +9,28 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gravwell.engine.errors import SceneError
+from gravwell.engine.scene.limits import MAX_PIXELS_A_SIDE
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_LONGEST_SIDE = 16_384
 _FORMATS = "JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP"  # not all of Pillow's: for EPS it runs another program
 
 
 def read_map(name: str, file: bytes, largest: tuple[int, int] = (4096, 2048)) -> Image:
     """Upright, in RGB and reduced to fit `largest`."""
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(file), formats=_FORMATS) as image:
-            if max(image.size) > _LONGEST_SIDE:
+            if max(image.size) > MAX_PIXELS_A_SIDE:
                 raise Image.DecompressionBombError
             image.draft("RGB", largest)
             ImageOps.exif_transpose(image, in_place=True)
             rgb = _as_rgb(image)
     except Image.DecompressionBombError:
         raise SceneError(f"{name}: this picture is too large: reduce it to {largest[0]}x{largest[1]} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise SceneError(f"{name}: cannot read this as a picture: use JPEG, PNG, WebP, TIFF, GIF or BMP") from None
     except Exception as error:  # Pillow's decoders raise many types
         raise SceneError(f"{name}: this picture is damaged or cut short ({error})") from None

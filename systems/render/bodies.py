@@ -102,7 +102,7 @@ class Bodies:
 
     def _sparkle(self, particles: Bools) -> Floats:
         """Among many, most particles are faint and a few bright, as in the crowd that more would become."""
-        company = np.clip(np.log10(max(np.count_nonzero(particles), 1) / 50), 0, 1)
+        company = np.clip(np.log10(max(int(particles.sum()), 1) / 50), 0, 1)
         rank = self._ids * 0.618034 % 1
         return np.asarray(2.2 * (0.1 + 0.06 / (rank + 0.06)) ** company)
 

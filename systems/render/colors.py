@@ -81,7 +81,7 @@ class Palette:
         if self._mode == "mass":
             values, low, high = np.log(np.maximum(values, low)), np.log(low), np.log(high)
         place = np.clip(np.nan_to_num((values - low) / (high - low or 1)), 0, 1)
-        return self.legend.ramp[(place * (len(self.legend.ramp) - 1)).astype(int)]
+        return np.asarray(self.legend.ramp[(place * (len(self.legend.ramp) - 1)).astype(int)])
 
     def linear(self, rows: Ints) -> Floats:
         snapshot, chosen = self._frame.snapshot, self.chosen(rows)
@@ -89,7 +89,7 @@ class Palette:
         stars = np.isnan(chosen[:, 0]) & (snapshot.kinds[rows] == STAR) & (snapshot.masses[rows] > 0)
         if stars.any():
             defaults[stars] = blackbody_rgb(_star_kelvin(snapshot, snapshot.masses[rows[stars]])) ** (1 / GAMMA)
-        return np.where(np.isnan(chosen), defaults, chosen).astype(float) ** GAMMA
+        return np.asarray(np.where(np.isnan(chosen), defaults, chosen).astype(float) ** GAMMA)
 
     def _values(self, rows: Ints | slice) -> Floats:
         snapshot, camera = self._frame.snapshot, self._frame.camera

@@ -7,7 +7,7 @@ import math
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
     from gravwell.systems.render.colors import Palette
     from gravwell.systems.render.figures import Figures
-
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 WHILE_MOVING = 200_000  # bodies drawn while the camera moves
 _WHILE_COMPILING = 3000
@@ -84,7 +82,9 @@ class Crowd:
         image, texture = canvas.cleared(frame.context, width, height)
         tiles = np.zeros((height // TILE + 1, width // TILE + 1))
         self._splat(
-            *map(_constant, (snapshot.positions, snapshot.ids, snapshot.kinds)),
+            _constant(snapshot.positions),
+            _constant(snapshot.ids),
+            _constant(snapshot.kinds),
             self._skipped,
             self._stride,
             _constant(self._colors),
@@ -126,7 +126,7 @@ def _exposure(tiles: Floats) -> float:
     return _TYPICAL_LIGHT * TILE**2 / math.exp(np.average(np.log(lit), weights=lit))
 
 
-def _constant(array: NDArray[Scalar]) -> NDArray[Scalar]:
+def _constant(array: NDArray[Any]) -> NDArray[Any]:
     """Contiguous and read-only whatever it was, so that the kernel is compiled once."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
@@ -136,8 +136,8 @@ def _constant(array: NDArray[Scalar]) -> NDArray[Scalar]:
 @functools.cache
 def _compilation() -> Future[None]:
     """Compiles the kernel in the background, by running it on nothing."""
-    positions, ids, kinds = np.empty((0, 3)), np.empty(0, np.int64), np.empty(0, np.uint8)
-    bodies = *map(_constant, (positions, ids, kinds)), np.empty(0, bool), 1, _constant(np.empty((0, 3), "f4"))
+    columns = _constant(np.empty((0, 3))), _constant(np.empty(0, np.int64)), _constant(np.empty(0, np.uint8))
+    bodies = *columns, np.empty(0, bool), 1, _constant(np.empty((0, 3), "f4"))
     camera = np.zeros(3), np.eye(3), 1.0, 0.0, 1.0, np.empty((0, 4))
     arguments: Any = (*bodies, default_colors(), *camera, np.empty((0, 0, 4), "f4"), np.empty((0, 0)))
     done: Future[None] = Future()

@@ -114,4 +114,4 @@ def _smallest(snapshot: Snapshot, rows: Ints, kinds: Ints) -> Floats:
     if len(snapshot.names) <= 64:
         thinning[np.isin(snapshot.ids[rows], list(snapshot.names))] = 1
     by_kind = np.array([_SMALLEST[kind] for kind in range(len(_SMALLEST))])[kinds]
-    return np.maximum(by_kind * (0.65 + 0.55 * weight**0.2) * thinning, 0.35)
+    return np.asarray(np.maximum(by_kind * (0.65 + 0.55 * weight**0.2) * thinning, 0.35))

@@ -19,7 +19,8 @@ _FINEST_SPACING = 0.062
 _SOFTENING = 0.14
 _SAG = 0.36
 
-_POINTS_IN_LINE = 44
+_POINTS_IN_LINE, _POINTS_IF_TALL = 44, 96
+_TALL = 900  # pixels
 _SINGLE_SOURCES = 48  # lighter bodies than these are gathered in bins
 _NEGLIGIBLE = 1e-4  # of the heaviest source
 _BINS = 8
@@ -30,10 +31,11 @@ class Grid:
     def __init__(self, frame: Frame, figures: Ints) -> None:
         """`figures` are the rows that count in full; a sample stands for the rest."""
         camera = frame.camera
-        defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2, "LENSED": int(frame.lens is not None)}
+        points = _POINTS_IF_TALL if frame.size[1] > _TALL else _POINTS_IN_LINE  # each count has its own program
+        defines = {"MOST_SOURCES": _SINGLE_SOURCES + _BINS**2, "POINTS": points, "LENSED": int(frame.lens is not None)}
         self._shader = frame.graphics.shader("render/grid.vert", "render/grid.frag", defines)
         if not self._shader.count:
-            self._shader.load({"vertex": _ribbons()})
+            self._shader.load({"vertex": _ribbons(points)})
 
         unit = camera.size[1] / 2 / camera.focal_length  # in view space
         axes = camera.reference.axes
@@ -62,10 +64,10 @@ class Grid:
         self._shader.strip(**self._uniforms, **uniforms)
 
 
-def _ribbons() -> Floats:
+def _ribbons(points: int) -> Floats:
     """One triangle strip. Each line ends on the sheet's rim, where it has no width, so the joins are unseen."""
     half = math.ceil(_RADIUS / _FINEST_SPACING) + 1
-    even = np.linspace(-1, 1, _POINTS_IN_LINE)
+    even = np.linspace(-1, 1, points)
     places = even * (0.4 + 0.6 * even**4)  # closer together in the middle, where the wells usually are
     axis, line, place, side = np.meshgrid((0, 1), np.arange(-half, half + 1), places, (-1, 1), indexing="ij")
     return np.stack([line, place, axis, side], axis=-1).reshape(-1, 4)

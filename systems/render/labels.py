@@ -24,7 +24,7 @@ Box = tuple[float, float, float]  # left, right, and the height of the middle
 
 
 def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
-    """The selected body first, then the heaviest, each at a corner where it covers no other label."""
+    """The selected body first, then the heaviest, each at a corner where it covers no earlier body or label."""
     snapshot, (width, height) = frame.snapshot, frame.camera.size
     ids = snapshot.ids[figures.rows]
     pixels = frame.camera.project(snapshot.positions[figures.rows])[0]
@@ -35,6 +35,7 @@ def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
     ringed = (ids == frame.selected) | (figures.kinds != PLANET)  # by a marker or a glow
     placed: list[tuple[str, Box]] = []
     spots: list[list[float]] = []
+    taken: list[Box] = []
     for index in named[:_MOST_TRIED]:
         name, (x, y) = snapshot.names[int(ids[index])], pixels[index].tolist()
         if len(placed) == _MOST_LABELS or any(math.dist((x, y), spot) < 2 * _GAP for spot in spots):
@@ -44,9 +45,10 @@ def place_labels(frame: Frame, figures: Figures) -> list[tuple[str, Box]]:
         lefts = [left for left in (x + clearance, x - clearance - length) if 0 <= left <= width - length]
         middles = min(y + clearance + 2, height - TEXT_SIZE), max(y - clearance - 2, TEXT_SIZE)
         corners = ((left, left + length, middle) for left in lefts or [0.0] for middle in middles)
-        if box := next((box for box in corners if not any(_overlap(box, other) for _, other in placed)), None):
+        if box := next((box for box in corners if not any(_overlap(box, other) for other in taken)), None):
             placed.append((name, box))
             spots.append([x, y])
+            taken += [box, (x, x, y)]
     return placed
 
 

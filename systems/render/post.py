@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import moderngl
 
     from gravwell.engine.gfx.frame import Frame
-    from gravwell.engine.gfx.graphics import Graphics
+    from gravwell.engine.gfx.graphics import Graphics, Target
 
 _BLOOM_GAIN = 0.12
 _BLOOM_HEIGHT = 180  # pixels in the finest level, so that bloom keeps its size in any picture
@@ -39,7 +39,7 @@ def blurred(graphics: Graphics, name: str, source: moderngl.Texture, height: int
     down, up = (graphics.screen_shader(f"render/blur_{way}.frag") for way in ("down", "up"))
     first = max(round(math.log2(source.height / max(height, 1))), 1)
     graphics.configure(blend=False)
-    pyramid = []
+    pyramid: list[Target] = []
     for level in range(2 - first % 2, first + levels):
         if level < first and (first - level) % 2:
             continue  # four taps cover 4 x 4 texels, so the way down takes two halvings at a time

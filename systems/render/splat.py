@@ -8,12 +8,15 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Bools, Floats, Floats32, Ints
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import Function, kernel
 
 TILE = 16  # pixels in the side of a tile, in which bodies are counted
 
-# Helpers stay plain Python outside the kernel, which the window runs uncompiled until numba is free.
-_helper = register_jitable(error_model="numpy", fastmath={"contract", "arcp"}, inline="always")
+
+def _helper(function: Function) -> Function:
+    """It stays plain Python outside the kernel, which the window runs uncompiled until numba is free."""
+    register_jitable(error_model="numpy", fastmath={"contract", "arcp"}, inline="always")(function)
+    return function
 
 
 @kernel(fastmath={"contract", "arcp"})
