@@ -19,6 +19,8 @@ class ContactAccount:
 
     potential_change: float
     """Exact between the bodies that met, and of first order in how far the contacts moved them."""
+    first_order: float
+    """The size of that first-order part."""
     energy_change: float | None
     """What it ought to be, where that is known. Any other change is numerical error."""
     doubt: float
@@ -35,7 +37,7 @@ class Attraction:
         self.heirs = heirs = np.array([pileup.survivor(row) for row in rows.tolist()])
         self.acceleration = columns.acceleration[rows]
         """Of `rows`, at their heirs' new positions."""
-        self.potential_change = self.doubt = 0.0
+        self.potential_change = self.first_order = self.doubt = 0.0
         if gravity is None:
             return
         pairs, mass, laws = rows.searchsorted(pairs), columns.mass[rows], (world.G, gravity.softening)
@@ -45,7 +47,9 @@ class Attraction:
         pull_after, energy_after = _mutual(after, mass, pairs[~merged], *laws)
         outside = self.acceleration - pull_before
         self.acceleration = outside + pull_after
-        self.potential_change = energy_after - energy_before - float((mass[:, None] * outside * (after - before)).sum())
+        work = mass * (outside * (after - before)).sum(axis=1)
+        self.potential_change = energy_after - energy_before - float(work.sum())
+        self.first_order = float(np.abs(work).sum())
         self.doubt = _doubt(
             pileup.setting_out[rows], before, columns.velocity[rows], mass, pairs[merged], *laws, leg.span
         )
@@ -54,7 +58,7 @@ class Attraction:
 def account_for(pileup: Pileup, attraction: Attraction) -> ContactAccount:
     only_bounces = all(meeting.kick for meeting in pileup.meetings)
     energy_change = -sum(meeting.energy_lost for meeting in pileup.meetings) if only_bounces else None
-    return ContactAccount(attraction.potential_change, energy_change, attraction.doubt)
+    return ContactAccount(attraction.potential_change, attraction.first_order, energy_change, attraction.doubt)
 
 
 def mend_bounces(world: World, pileup: Pileup) -> None:
@@ -109,7 +113,7 @@ def _mutual(position: Floats, mass: Floats, pairs: Ints, G: float, softening: fl
 def _doubt(
     start: Floats, end: Floats, velocity: Floats, mass: Floats, pairs: Ints, G: float, softening: float, dt: float
 ) -> float:
-    """A second-order step errs by about (GM / r^3) dt^2 of a pair's own energy."""
+    """A second-order step errs by up to about (GM / r^3) dt^2 / 4 of a pair's own energy."""
     doubt = 0.0
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
@@ -117,5 +121,5 @@ def _doubt(
         if min(mass[a], mass[b], distance) > 0:
             total = mass[a] + mass[b]
             energy = mass[a] * mass[b] * (_squared_distance(velocity, a, b) / (2 * total) + G / distance)
-            doubt += energy * min(G * total * dt**2 / distance**3, 1.0)
+            doubt += energy * min(G * total * dt**2 / (4 * distance**3), 1.0)
     return doubt

@@ -1,5 +1,7 @@
 """What contact systems share: the search along the world's path, and putting its outcome into the world."""
 
+import functools
+
 import numpy as np
 
 from gravwell.engine.contacts.attraction import Attraction, account_for, mend_bounces
@@ -16,8 +18,9 @@ from gravwell.engine.numerics.arrays import Floats
 def first_time(world: World, path: Path, radius: Floats, sticky: bool, not_before: float | None = None) -> float | None:
     """When the first contact on a trial path is. Each substep's end is looked at, even if it is too early."""
     if len(path.times) == 1:
-        touching = not_before is None and Search(present_instant(world), radius, sticky).everywhere()
-        return world.time if touching else None
+        # Only bodies at one place cannot wait for a first substep, and most scenes then need no search at all.
+        stacked = not np.diff(np.sort(path.positions[0].sum(axis=1))).all()
+        return world.time if stacked and Search(present_instant(world), radius, sticky).everywhere() else None
     for piece in range(len(path.times) - 1):
         leg = leg_of(path, piece, world.dt)
         start = 0.0 if not_before is None else min(max((not_before - leg.times[0]) / leg.span, 0.0), 1.0)
@@ -65,9 +68,10 @@ def apply_contacts(world: World, pileup: Pileup, event: type[Contact], merged: s
 
 
 def _announce(world: World, pileup: Pileup, event: type[Contact], merged: str) -> None:
+    label = functools.cache(lambda body: world[body].label)
     for meeting in pileup.meetings:
         if not meeting.resting:
-            first, second = (world[world.columns.entity.item(row)] for row in meeting.rows)
+            first, second = (world.columns.entity.item(row) for row in meeting.rows)
             time, outcome = pileup.leg.time_at(meeting.s), merged if meeting.merged else "bounce"
-            ids, names = (first.id, second.id), (first.label, second.label)
+            ids, names = (first, second), (label(first), label(second))
             world.emit(event(time, ids, names, meeting.place, meeting.speed, float(meeting.energy_lost), outcome))

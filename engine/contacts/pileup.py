@@ -21,6 +21,7 @@ _CHATTER = 1e-7  # of a leg, times the square of the pair's bounces on it, which
 # A body that sweeps up thousands cannot look round after each. Past its first few contacts, it looks again
 # once its path has shifted by this share of its radius.
 _EXACT_LOOKS, _NOTICEABLE = 8, 0.01
+_SLIGHT = 1e-4  # the same, for the first few merges
 
 
 class Rules:
@@ -201,6 +202,7 @@ class Pileup:
     def _look_round(self, row: int, shift: float, s: float) -> None:
         progress = self._progress[row]
         progress.shift += shift
-        if progress.looks < _EXACT_LOOKS or progress.shift >= _NOTICEABLE * self.radius[row]:
+        least = _NOTICEABLE if progress.looks >= _EXACT_LOOKS else _SLIGHT * self._rules.sticky
+        if progress.shift >= least * self.radius[row]:
             progress.looks, progress.shift = progress.looks + 1, 0.0
             self._expect(self._search.around(row, s))

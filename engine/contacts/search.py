@@ -17,7 +17,7 @@ ABSENT = -np.inf
 Touch = tuple[float, int, int]
 """An s, and two rows."""
 
-_FEW_SIZED, _FEW_PAIRS = 8, 5000  # up to either, trying every pair is quicker than building a tree
+_FEW_SIZED, _FEW_PAIRS = 8, 20_000  # up to either, trying every pair is quicker than building a tree
 
 
 class Search:
@@ -77,7 +77,7 @@ def _try_every_pair(
     leg: Leg, radius: Floats, sticky: bool, chosen: Ints, others: Ints, start: float, boxes: Floats, found: Floats
 ) -> int:
     """Both lists of rows rise. A pair of chosen bodies is tried once."""
-    count, spare = np.int64(0), len(chosen)
+    count, spare = np.int64(0).item(), len(chosen)
     for place in range(spare):
         fit_box(boxes, place, leg, chosen[place], radius[chosen[place]])
     for other in others:
@@ -89,4 +89,4 @@ def _try_every_pair(
                 s = first_touch(leg, radius, sticky, chosen[place], other, start)
                 if s <= leg.last:
                     count = record(found, count, s, chosen[place], other)
-    return int(count)
+    return count

@@ -45,7 +45,7 @@ def plant(leg: Leg) -> Tree:
 
 @plain_kernel
 def record(found: Floats, count: int, s: float, a: int, b: int) -> int:
-    """Count a contact, and keep it if there is room."""
+    """Count a contact, and keep it if there is room. A count that began as a literal 0 would compile twice."""
     if count < len(found):
         found[count, 0], found[count, 1], found[count, 2] = s, a, b
     return count + 1
@@ -128,7 +128,7 @@ def _grow_boughs(
     leaves, boughs = len(tree.rows), len(counts) - 1
     for bough in range(part, boughs, parts):
         low, high = share(bough, boughs, 0, leaves)
-        stack, count, unjoined, parent = tree.stack[2 * low : 2 * high], np.int64(0), 0, leaves + low - bough
+        stack, count, unjoined, parent = tree.stack[2 * low : 2 * high], np.int64(0).item(), 0, leaves + low - bough
         for leaf in range(low, high):
             right, first, tree.links[leaf, BODIES] = leaf, leaf, 1
             # Join up with the subtrees on the left, for as long as less parts us from them than from the next leaf.
@@ -148,13 +148,13 @@ def _grow_boughs(
 @plain_kernel
 def _join_boughs(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, boughs: int, found: Floats) -> int:
     """Each bough has left its top at the foot of its own stretch of the stack."""
-    leaves, count, top = len(tree.rows), np.int64(0), tree.stack[0, 2]
+    leaves, count, top = len(tree.rows), np.int64(0).item(), tree.stack[0, 2]
     for bough in range(1, boughs):
         parent, right = 2 * leaves - boughs + bough - 1, tree.stack[2 * share(bough, boughs, 0, leaves)[0], 2]
         _join(tree, parent, top, right)
         count = _meet(tree, tree.stack, leg, radius, sticky, top, right, start, found, count)
         top = parent
-    return int(count)
+    return count
 
 
 @plain_kernel
@@ -164,10 +164,10 @@ def refit(tree: Tree, leg: Leg, radius: Floats, leaf: int) -> None:
     node = leaf
     while node != len(tree.links) - 1:
         node = tree.links[node, PARENT]
-        join_boxes(tree.boxes, node, np.int64(tree.links[node, LEFT]), np.int64(tree.links[node, RIGHT]))
+        join_boxes(tree.boxes, node, tree.links[node, LEFT], tree.links[node, RIGHT])
 
 
 @plain_kernel
 def meet_all(tree: Tree, leg: Leg, radius: Floats, sticky: bool, leaf: int, start: float, found: Floats) -> int:
     """Record one body's contacts, and return their number."""
-    return _meet(tree, tree.stack, leg, radius, sticky, leaf, len(tree.links) - 1, start, found, np.int64(0))
+    return _meet(tree, tree.stack, leg, radius, sticky, leaf, len(tree.links) - 1, start, found, np.int64(0).item())

@@ -27,6 +27,8 @@ from gravwell.systems.monitor.totals import (
 )
 
 FEW_BODIES = 300  # up to this, measuring takes well under a millisecond
+_ESTIMABLE = 3e-5  # of the energy; for contacts that shift less, a sum over all bodies is not worth its time
+_DOUBTFUL = 3e-4  # of the energy; smaller doubts are ignored, or a crowd's many would hide its true error
 
 
 class Reading(NamedTuple):
@@ -70,12 +72,13 @@ class Ledger(Model):
         change = totals_of(after, world.time) - totals_of(before, world.time)
         if contacts and contacts.energy_change is not None:
             change[ENERGY] = contacts.energy_change
-        elif contacts and len(after.mass) > FEW_BODIES:
+        elif contacts and len(after.mass) > FEW_BODIES and contacts.first_order < _ESTIMABLE * self.sizes[0]:
             change[ENERGY] += contacts.potential_change
         elif not edit.laws_changed:
             change[ENERGY] += _potential_change(world, edit)
         self.expected += change
-        self.doubt += contacts.doubt if contacts else 0.0
+        if contacts and contacts.doubt > _DOUBTFUL * self.sizes[0]:
+            self.doubt += contacts.doubt
         raise_sizes(self.sizes, before.position[None], before.velocity[None], before.mass, not contacts)
         # With new laws, or two points at one place, the old potential is unknown: go on from the latest sample.
         if edit.laws_changed or not math.isfinite(self.expected[ENERGY]):

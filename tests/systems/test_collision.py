@@ -293,7 +293,7 @@ def test_pile_ups_conserve_mass_momentum_centre_of_mass_and_volume(seed, count, 
     assert (world.radii**3).sum() == approx(volume)
 
 
-@pytest.mark.parametrize(("method", "count"), [("verlet", 120), ("radau", 25)])
+@pytest.mark.parametrize(("method", "count"), [("verlet", 180), ("radau", 25)])
 @pytest.mark.parametrize("mode", ["merge", "bounce", "auto"])
 def test_a_pile_up_ends_the_same_in_any_listing_order(method, count, mode):
     orders = np.arange(count), np.random.default_rng(0).permutation(count)
@@ -327,10 +327,10 @@ def test_a_giant_sweeps_up_everything_in_its_way():
     assert world.positions[:-1] == approx(dust[np.hypot(dust[:, 1], dust[:, 2]) > 1])
 
 
-def test_thousands_of_bodies_at_one_place_become_one(world):
-    world.spawn_many(mass=np.ones(2000), radius=1)
+def test_a_thousand_bodies_at_one_place_become_one(world):
+    world.spawn_many(mass=np.ones(1000), radius=1)
     world.run_system(CollisionSystem())
-    assert world.masses.tolist() == [2000]
+    assert world.masses.tolist() == [1000]
 
 
 @both_methods

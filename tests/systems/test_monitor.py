@@ -231,6 +231,14 @@ def test_merges_are_booked_in_a_crowd():
     assert worst_error(world) < 1e-5
 
 
+def test_a_crowd_that_collapses_at_once_is_booked():
+    world = watched(softening=0.01)
+    world.spawn_many(mass=1e-3, radius=0.13, position=np.random.default_rng(0).normal(size=(1000, 3)))
+    world.step()
+    assert 300 < len(world) < 700
+    assert worst_error(world) < 1e-6
+
+
 def test_what_elastic_bounces_lose_is_error():
     world = watched("verlet", dt=0.021, mode="bounce")
     world.spawn_many(mass=1, radius=0.25, position=[(-1, 0), (1, 0)])
