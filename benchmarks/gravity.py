@@ -21,9 +21,9 @@ from pytreegrav.kernel import ForceKernel
 
 from gravwell import World
 from gravwell.engine.numerics.simd import LANES, splat, total
+from gravwell.engine.numerics.threads import in_parallel
 from gravwell.systems import GravitySystem
 from gravwell.systems.gravity.near import BATCH, Batch, add_points
-from gravwell.systems.gravity.threads import in_parallel
 
 SOFTENING = 0.01
 SPLINE = 2.8 * SOFTENING  # the support of the cubic spline that has the same central potential

@@ -18,19 +18,20 @@ Lanes = Any  # a vector, in annotations
 
 FEATURES = (codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
 LANES = 16 if "+avx512f" in FEATURES else 8
+ROUGH_ERROR = 2.0**-14 if LANES == 16 else 1.5 * 2.0**-12  # the most that `rough_rsqrt` is off by, on LANES lanes
 FUSE = ("contract", "nsz")
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Vector({dtype})")
+    def __init__(self, dtype: Any, lanes: int = LANES) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(f"Vector({dtype}, {lanes})")
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), LANES))
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), vector.lanes))
 
 
 def primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
@@ -43,7 +44,7 @@ def as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vector
         return value
     empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
     first = builder.insert_element(empty, context.cast(builder, value, given, wanted.dtype), cgutils.int32_t(0))
-    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), None))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, wanted.lanes), None))
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
@@ -61,7 +62,7 @@ def _define_operator(function: Any, emit: Callable[[Any, bool, Any, Any], Any], 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         def generic(self, operands: Any, _keywords: Any) -> Any:
             vector = _common_vector(*operands)
-            return vector and (Vector(types.boolean) if compares else vector)(*operands)
+            return vector and (Vector(types.boolean, vector.lanes) if compares else vector)(*operands)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = _common_vector(*signature.args)
@@ -111,25 +112,29 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: int
     return cgutils.get_item_pointer(context, builder, signature.args[0], table, [row, column])
 
 
-@primitive
-def load(_typing: Any, table: Any, row: Any, column: Any) -> Any:
-    """`table[row, column : column + LANES]`."""
+def _loader(lanes: int) -> Callable[..., Any]:
+    """`load(table, row, column)` is `table[row, column : column + lanes]`."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values, LANES)
+        address = _address(context, builder, signature, values, lanes)
         vector = context.get_value_type(signature.return_type)
         return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
 
-    return Vector(table.dtype)(table, row, column), emit
+    return primitive(lambda _typing, table, row, column: (Vector(table.dtype, lanes)(table, row, column), emit))
+
+
+load = _loader(LANES)
+load_eight = _loader(8)
 
 
 @primitive
 def store(_typing: Any, table: Any, row: Any, column: Any, vector: Any) -> Any:
-    """`table[row, column : column + LANES] = vector`."""
+    """`table[row, column : column + lanes] = vector`. A scalar fills LANES lanes."""
+    stored = Vector(table.dtype, getattr(vector, "lanes", LANES))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values, LANES)
-        lanes = as_vector(context, builder, values[3], vector, Vector(table.dtype))
+        address = _address(context, builder, signature, values, stored.lanes)
+        lanes = as_vector(context, builder, values[3], vector, stored)
         builder.store(lanes, builder.bitcast(address, lanes.type.as_pointer()), align=4)
 
     return types.void(table, row, column, vector), emit
@@ -151,25 +156,33 @@ def gather(_typing: Any, table: Any, row: Any, columns: Any) -> Any:
     return Vector(table.dtype)(table, row, columns), emit
 
 
-@primitive
-def splat(_typing: Any, value: Any) -> Any:
-    """A vector with one value in every lane."""
-    vector = Vector(value)
-    return vector(value), lambda context, builder, _, values: as_vector(context, builder, values[0], value, vector)
+def _splatter(lanes: int) -> Callable[..., Any]:
+    """`splat(value)` has one value in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return as_vector(context, builder, values[0], signature.args[0], signature.return_type)
+
+    return primitive(lambda _typing, value: (Vector(value, lanes)(value), emit))
+
+
+splat = _splatter(LANES)
+splat_eight = _splatter(8)
 
 
 @primitive
 def single(_typing: Any, vector: Any) -> Any:
     """Round float64 lanes to float32."""
-    result = ir.VectorType(ir.FloatType(), LANES)
-    return Vector(types.float32)(vector), lambda _, builder, __, values: builder.fptrunc(values[0], result)
+    result = ir.VectorType(ir.FloatType(), vector.lanes)
+    return Vector(types.float32, vector.lanes)(vector), lambda _, builder, __, values: builder.fptrunc(
+        values[0], result
+    )
 
 
 @primitive
 def double(_typing: Any, vector: Any) -> Any:
     """Widen float32 lanes to float64."""
-    result = ir.VectorType(ir.DoubleType(), LANES)
-    return Vector(types.float64)(vector), lambda _, builder, __, values: builder.fpext(values[0], result)
+    result = ir.VectorType(ir.DoubleType(), vector.lanes)
+    return Vector(types.float64, vector.lanes)(vector), lambda _, builder, __, values: builder.fpext(values[0], result)
 
 
 @primitive
@@ -189,14 +202,14 @@ def bits(_typing: Any, condition: Any) -> Any:
     """A comparison's lanes as the bits of an integer, the first lane lowest."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return builder.zext(builder.bitcast(values[0], ir.IntType(LANES)), ir.IntType(64))
+        return builder.zext(builder.bitcast(values[0], ir.IntType(condition.lanes)), ir.IntType(64))
 
     return types.int64(condition), emit
 
 
 def _lanewise(name: str) -> Callable[..., Any]:
     def typer(_typing: Any, vector: Any) -> Any:
-        full_name = f"{name}.v{LANES}f{vector.dtype.bitwidth}"
+        full_name = f"{name}.v{vector.lanes}f{vector.dtype.bitwidth}"
         return vector(vector), lambda _, builder, __, values: _call(builder, full_name, values[0].type, *values)
 
     return primitive(typer)
@@ -211,7 +224,7 @@ def total(_typing: Any, vector: Any) -> Any:
     """The sum of the lanes."""
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        name, scalar = f"llvm.vector.reduce.fadd.v{LANES}f{vector.dtype.bitwidth}", values[0].type.element
+        name, scalar = f"llvm.vector.reduce.fadd.v{vector.lanes}f{vector.dtype.bitwidth}", values[0].type.element
         return _call(builder, name, scalar, scalar(-0.0), values[0], fastmath=("reassoc", "nsz"))
 
     return vector.dtype(vector), emit
@@ -223,12 +236,12 @@ def rough_rsqrt(_typing: Any, vector: Any) -> Any:
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
         (square,) = values
-        if "+avx512f" in FEATURES:
+        if vector.lanes == 16:
             unmasked = ir.Constant(square.type, None), ir.IntType(16)(-1)
             return _call(builder, "llvm.x86.avx512.rsqrt14.ps.512", square.type, square, *unmasked)
         if "+avx" in FEATURES:
             return _call(builder, "llvm.x86.avx.rsqrt.ps.256", square.type, square)
-        root = _call(builder, f"llvm.sqrt.v{LANES}f32", square.type, square)
-        return builder.fdiv(ir.Constant(square.type, [1.0] * LANES), root)
+        root = _call(builder, f"llvm.sqrt.v{vector.lanes}f32", square.type, square)
+        return builder.fdiv(ir.Constant(square.type, [1.0] * vector.lanes), root)
 
     return vector(vector), emit

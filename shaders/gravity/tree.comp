@@ -1,9 +1,8 @@
 #version 430
-// Each body walks the tree for up to STEPS nodes, and leaves a cursor for the next dispatch to go on from.
+// Each body walks the tree for up to STEPS nodes, and the next dispatch goes on from there.
 //
 // The nodes are the cells, then the bodies in Morton order, so neighbouring threads take similar paths.
-// For a cell, middle.w is its radius and low.w the trace of its second moments. For a body, low.w is the
-// acceleration that its errors are judged against.
+// For a cell, middle.w is its radius and low.w the trace of its second moments.
 #include "gravity/points.glsl"
 
 struct Link {
@@ -12,9 +11,16 @@ struct Link {
     int start, stop;  // its bodies
 };
 
+struct Walker {
+    int body;
+    int node;     // the next to visit
+    float scale;  // the acceleration that its errors are judged against
+};
+
 layout(std430, binding = 4) readonly buffer Links { Link links[]; };
 layout(std430, binding = 5) readonly buffer Moments { float moments[][6]; };  // xx xy xz yy yz zz, per unit mass
-layout(std430, binding = 6) buffer Cursors { int cursors[]; };                // after the last: "someone is unfinished"
+layout(std430, binding = 6) buffer Walkers { Walker walkers[]; };
+layout(std430, binding = 7) buffer Unfinished { int unfinished; };
 
 uniform int cells;
 uniform float largest_angle;
@@ -43,10 +49,12 @@ bool is_far_enough(Point source, float inverse, float scale) {
 }
 
 void main() {
-    int body = int(gl_GlobalInvocationID.x);
-    if (body >= bodies) return;
+    int walker = int(gl_GlobalInvocationID.x);
+    if (walker >= bodies) return;
+    int body = walkers[walker].body;
+    int node = walkers[walker].node;
+    float scale = walkers[walker].scale;
     Point target = point_at(cells + body);
-    int node = cursors[body];
     precise vec4 sum = vec4(0.0);
     precise vec4 lost = vec4(0.0);  // Kahan's correction
     for (int step = 0; step < STEPS && node != DONE; step++) {
@@ -59,7 +67,7 @@ void main() {
         if (source.high.w > 0.0 && node != cells + body) {
             bool holds_body = link.start <= body && body < link.stop;
             if (node >= cells) term = monopole(source.high.w, offset, inverse);
-            else if (!holds_body && is_far_enough(source, inverse, target.low.w)) term = multipole(node, source, offset, inverse);
+            else if (!holds_body && is_far_enough(source, inverse, scale)) term = multipole(node, source, offset, inverse);
             else next = link.inside;
         }
         precise vec4 addend = term - lost;
@@ -68,7 +76,7 @@ void main() {
         sum = total;
         node = next;
     }
-    field[body] += sum;
-    cursors[body] = node;
-    if (node != DONE) cursors[bodies] = 1;
+    field[walker] += sum;
+    walkers[walker].node = node;
+    if (node != DONE) unfinished = 1;
 }

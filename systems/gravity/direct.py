@@ -9,7 +9,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
-from gravwell.systems.gravity.threads import in_parallel, share, thread_count
+from gravwell.engine.numerics.threads import in_parallel, share, thread_count
 
 # Sums may be reordered, so that they vectorise; infinities and NaN keep their meaning.
 summing_kernel = kernel(fastmath={"reassoc", "contract", "nsz"}, _nrt=False)

@@ -3,9 +3,7 @@
 import functools
 import math
 import os
-from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import moderngl
@@ -15,19 +13,19 @@ from numpy.typing import NDArray
 from gravwell.engine.gfx.context import headless_context
 from gravwell.engine.gfx.shaders import set_uniforms, shader_source
 from gravwell.engine.numerics.arrays import Floats, Floats32
+from gravwell.engine.numerics.threads import serial_kernel
 from gravwell.systems.gravity.morton import COUNT, START, Links, body_range, child_range
-from gravwell.systems.gravity.octree import MASS, RADIUS, SPREAD, XX, ZZ, Octree
+from gravwell.systems.gravity.octree import BOX, HALF_SIDE, MASS, RADIUS, SPREAD, XX, Octree
 from gravwell.systems.gravity.precision import Precision
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.threads import serial_kernel
 
 WORK_GROUP = 128
 # Long sums are split, since llvmpipe silently ends a shader's loops after 65,535 iterations in all, and
 # desktops reset a GPU that is busy for seconds.
 STEPS_IN_A_DISPATCH = 4096
-# Each body uses cells as near as its own distance allows, where a group on the CPU keeps them further off.
-STRICTER = 0.1
 DONE = -1
+HIGH, MIDDLE, LOW, FIELD, LINKS, MOMENTS, WALKERS, UNFINISHED = range(8)  # the shaders' bindings
+WALKER = np.dtype([("body", np.int32), ("node", np.int32), ("scale", np.float32)])
 
 
 class Device:
@@ -45,10 +43,12 @@ class Device:
 
     def _open(self) -> None:
         self._context = headless_context(430)
+        self._context.__enter__()  # type: ignore[no-untyped-call]
         defines = {"WORK_GROUP": WORK_GROUP, "STEPS": STEPS_IN_A_DISPATCH, "DONE": DONE}
-        with self._context:
-            self._direct = self._context.compute_shader(shader_source("gravity/direct.comp", defines))
-            self._tree = self._context.compute_shader(shader_source("gravity/tree.comp", defines))
+        self._direct = self._context.compute_shader(shader_source("gravity/direct.comp", defines))
+        self._tree = self._context.compute_shader(shader_source("gravity/tree.comp", defines))
+        self._buffers = [self._context.buffer(reserve=4, dynamic=True) for _ in range(UNFINISHED + 1)]
+        self._uploaded: Octree | None = None
 
     def _sum_pairs(self, position: Floats, mass: Floats, G: float, softening: float) -> Floats:
         acceleration = np.zeros_like(position)
@@ -56,48 +56,60 @@ class Device:
         if not massive:
             return acceleration
         order = np.argsort(mass == 0, kind="stable")
-        unit = _length_unit(position, softening)
-        points = _split(position[order] / unit)
-        points[0, :, 3] = mass[order] / total_mass
-        with self._buffers([*points, np.zeros_like(points[0])]) as buffers:
-            for first in range(0, massive, STEPS_IN_A_DISPATCH):
-                last = min(first + STEPS_IN_A_DISPATCH, massive)
-                self._dispatch(self._direct, len(mass), softening2=(softening / unit) ** 2, first=first, last=last)
-            acceleration[order] = _read_field(buffers[3])[:, 1:]
+        unit = _length_unit(np.abs(position).max(), softening)
+        points = np.zeros((3, len(mass), 4), np.float32)
+        _split(np.vstack([position[order].T, mass[order] / total_mass]).copy(order="C"), unit, 0, len(mass), points)
+        self._uploaded = None
+        self._upload(HIGH, *points, np.zeros_like(points[HIGH]))
+        for first in range(0, massive, STEPS_IN_A_DISPATCH):
+            last = min(first + STEPS_IN_A_DISPATCH, massive)
+            self._dispatch(self._direct, len(mass), softening2=(softening / unit) ** 2, first=first, last=last)
+        acceleration[order] = self._read_field()[:, 1:]
         return np.asarray(acceleration * (G * total_mass / unit**2))
 
     def _walk(self, tree: Octree, scales: Floats, precision: Precision, field: Floats) -> None:
-        count, cells = len(tree.keys), tree.cell_count
-        unit = _length_unit(tree.bodies[:3], precision.softening)
-        groups = tree.groups[np.argsort(tree.links[START, tree.groups])]
-        scale = np.repeat(scales[groups], tree.links[COUNT, groups])
-        wanted = np.isfinite(scale)
-        cursors = np.append(np.where(wanted, 0, DONE), 0).astype(np.int32)  # then a flag: is anyone unfinished?
-        points, links, moments = _nodes(tree, scale, unit)
+        reach = np.abs(tree.cells[BOX : BOX + 3, 0]) + tree.cells[HALF_SIDE : HALF_SIDE + 3, 0]
+        unit = _length_unit(reach.max(), precision.softening)
+        if tree is not self._uploaded:  # a tree is walked more than once
+            self._upload_tree(tree, unit)
+        walkers = _walkers(tree, scales, unit)
+        self._upload(FIELD, np.zeros((len(walkers), 4), np.float32))
+        self._upload(WALKERS, walkers)
         uniforms = {
-            "cells": cells,
+            "cells": tree.cell_count,
             "softening2": (precision.softening / unit) ** 2,
             "largest_angle": precision.source_angle,
-            "largest_error": min(STRICTER * precision.quadrupole_error, 1e30),
+            "largest_error": min(precision.quadrupole_error, 1e30),
         }
-        with self._buffers([*points, np.zeros((count, 4), np.float32), links, moments, cursors]) as buffers:
-            unfinished = True
-            while unfinished:
-                buffers[6].write(bytes(4), offset=4 * count)
-                self._dispatch(self._tree, count, **uniforms)
-                unfinished = any(buffers[6].read(4, offset=4 * count))
-            field[:, wanted] = (_read_field(buffers[3])[wanted] / [unit, unit**2, unit**2, unit**2]).T
+        unfinished = True
+        while unfinished:
+            self._upload(UNFINISHED, np.zeros(1, np.int32))
+            self._dispatch(self._tree, len(walkers), **uniforms)
+            unfinished = any(self._buffers[UNFINISHED].read())
+        for row, (values, power) in enumerate(zip(self._read_field().T, (1, 2, 2, 2), strict=True)):
+            field[row, walkers["body"]] = values / np.float64(unit**power)
 
-    @contextmanager
-    def _buffers(self, arrays: Sequence[NDArray[Any]]) -> Iterator[list[moderngl.Buffer]]:
-        """Make the context current, with these arrays bound in order."""
-        with self._context, ExitStack() as cleanup:
-            buffers = []
-            for binding, array in enumerate(arrays):
-                buffers.append(self._context.buffer(array))
-                cleanup.callback(buffers[-1].release)
-                buffers[-1].bind_to_storage_buffer(binding)
-            yield buffers
+    def _upload_tree(self, tree: Octree, unit: float) -> None:
+        """The cells and then the bodies, laid out as tree.comp describes."""
+        cells, nodes = tree.cell_count, tree.cell_count + len(tree.keys)
+        points, links = np.zeros((3, nodes, 4), np.float32), np.zeros((nodes, 4), np.int32)
+        _split(tree.cells, unit, 0, cells, points)
+        _split(tree.bodies, unit, cells, nodes, points)
+        points[MIDDLE, :cells, 3] = tree.cells[RADIUS, :cells] / unit
+        points[LOW, :cells, 3] = tree.cells[SPREAD, :cells] / unit**2
+        _thread_nodes(tree.links, cells, links)
+        self._upload(HIGH, *points)
+        self._upload(LINKS, links, np.ascontiguousarray(tree.cells[XX : XX + 6, :cells].T / unit**2, np.float32))
+        self._uploaded = tree
+
+    def _upload(self, first_binding: int, *arrays: NDArray[Any]) -> None:
+        for binding, array in enumerate(arrays, first_binding):
+            self._buffers[binding].orphan(array.nbytes)
+            self._buffers[binding].write(array)
+            self._buffers[binding].bind_to_storage_buffer(binding)
+
+    def _read_field(self) -> Floats32:
+        return np.frombuffer(self._buffers[FIELD].read(), np.float32).reshape(-1, 4)
 
     def _dispatch(self, program: moderngl.ComputeShader, bodies: int, **uniforms: float) -> None:
         set_uniforms(program, uniforms | {"bodies": bodies})
@@ -115,35 +127,31 @@ def _device_of(_process: int) -> Device:
     return Device()
 
 
-def _length_unit(position: Floats, softening: float) -> float:
+def _length_unit(largest_coordinate: float, softening: float) -> float:
     """A power of two, so that dividing is exact. Squares of all gaps then fit in float32."""
-    return math.ldexp(1.0, math.frexp(max(np.abs(position).max(), softening))[1] - 30)
+    return math.ldexp(1.0, math.frexp(max(largest_coordinate, softening))[1] - 30)
 
 
-def _split(position: Floats) -> Floats32:
-    """Three float32 parts that add up to each float64 exactly, each with a fourth column to spare."""
-    parts = np.zeros((3, len(position), 4), np.float32)
-    rest = position.copy()
-    for part in parts:
-        part[:, :3] = rest
-        rest -= part[:, :3]
-    return parts
+@serial_kernel
+def _split(table: Floats, unit: float, start: int, stop: int, points: Floats32) -> None:
+    """Write rows of x, y, z and mass as a range of points: three float32 parts add up to each float64 exactly."""
+    for point in range(start, stop):
+        for axis in range(3):
+            rest = table[axis, point - start] / unit
+            for part in range(3):
+                points[part, point, axis] = rest
+                rest -= points[part, point, axis]
+        points[HIGH, point, 3] = table[MASS, point - start]
 
 
-def _read_field(buffer: moderngl.Buffer) -> Floats32:
-    return np.frombuffer(buffer.read(), np.float32).reshape(-1, 4)
-
-
-def _nodes(tree: Octree, scale: Floats, unit: float) -> tuple[Floats32, Links, Floats32]:
-    """The cells and then the bodies, laid out as tree.comp describes."""
-    cells, bodies = tree.cells[:, : tree.cell_count], tree.bodies[:, : len(tree.keys)]
-    points = _split(np.hstack([cells[:3], bodies[:3]]).T / unit)
-    points[0, :, 3] = np.append(cells[MASS], bodies[MASS])
-    points[1, : tree.cell_count, 3] = cells[RADIUS] / unit
-    points[2, :, 3] = np.append(cells[SPREAD] / unit**2, np.minimum(scale * unit**2, 1e38))
-    links = np.zeros((points.shape[1], 4), np.int32)
-    _thread_nodes(tree.links, tree.cell_count, links)
-    return points, links, np.ascontiguousarray(cells[XX : ZZ + 1].T / unit**2, np.float32)
+def _walkers(tree: Octree, scales: Floats, unit: float) -> NDArray[Any]:
+    """The bodies of the groups whose scale is finite, each at the root."""
+    groups = tree.groups[np.isfinite(scales[tree.groups])]
+    starts, counts = tree.links[[[START], [COUNT]], groups]
+    walkers = np.zeros(counts.sum(), WALKER)
+    walkers["body"] = np.arange(len(walkers)) + np.repeat(starts + counts - counts.cumsum(), counts)
+    walkers["scale"] = np.repeat(np.minimum(scales[groups] * unit**2, 1e38), counts)
+    return walkers
 
 
 @serial_kernel

@@ -10,17 +10,11 @@ from numpy.typing import NDArray
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.simd import LANES
 from gravwell.engine.numerics.simd_scalar import highest_bit
+from gravwell.engine.numerics.threads import inline_kernel, inner_kernel, serial_kernel
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.threads import (
-    in_parallel,
-    inline_kernel,
-    inner_kernel,
-    serial_kernel,
-    share,
-    thread_count,
-)
 
 Links = NDArray[np.int32]
+Tallies = NDArray[np.uint32]
 
 # Rows of the links table, which has a column for each cell. Parents come before their children.
 START, COUNT, FIRST_CHILD, CHILDREN, DEPTH = range(5)
@@ -29,106 +23,93 @@ LEAF_SIZE = 16
 GROUP_SIZE = 80  # the largest cells this small are the groups, whose bodies share their lists of sources
 BODIES_FOR_A_THREAD = 8_000
 
-# Each number below 2^11, with two zeros between each bit and the next.
-SPREAD_BITS = np.array([int("00".join(f"{number:b}"), 2) for number in range(1 << 11)], np.int64)
+ROW_BITS = 30
+DIGIT_BITS = 11  # for each axis, and so for each of the sort's three passes
+DIGITS = 1 << DIGIT_BITS
+FEW_KEYS = 128  # are sorted by comparing every pair
+
+# Each digit, with two zeros between each bit and the next.
+SPREAD_BITS = np.array([int("00".join(f"{digit:b}"), 2) for digit in range(DIGITS)], np.int64)
 
 
 def divide(position: Floats, scratch: Scratch) -> tuple[Ints, Links, int]:
     """The sorted keys, the links table and the number of cells."""
     count = len(position)
-    keys = scratch.array("keys", (count,), np.int64)
+    keys, spare = scratch.array("keys", (2, count), np.int64)
     links = scratch.array("links", (5, 2 * count + 2 * LANES), np.int32)
-    crowded = scratch.array("crowded", (count // LEAF_SIZE + 1,), np.int64)
-    _key_and_sort_all(position, keys)
-    links[:, 0] = 0
-    links[COUNT, 0] = count
-    cells, roots = 1, np.zeros(1, np.int64)
-    while True:
-        cells, still_crowded = _split_cells(keys, links, cells, roots, crowded)
-        if not still_crowded:
-            return keys, links, cells
-        roots = crowded[:still_crowded].copy()
-        _renew_keys(position, keys, links, roots)
-        for start, size in links[:2, roots].T.tolist():
-            keys[start : start + size].sort()
+    return keys, links, _divide(position, keys, spare, np.empty((3, DIGITS), np.uint32), links)
 
 
-def _key_and_sort_all(position: Floats, keys: Ints) -> None:
-    parts = thread_count(len(keys), BODIES_FOR_A_THREAD)
-    bounds = np.empty((parts, 6))
-    in_parallel(_start_keys, parts, position, keys, bounds)
-    in_parallel(_finish_keys, parts, position, keys, np.append(bounds[:, :3].min(0), bounds[:, 3:].max(0)))
-    if parts == 1:
-        keys.sort()
-        return
-    middle = len(keys) // 2
-    keys.partition(middle)
-    halves = keys[:middle], keys[middle:]
-    in_parallel(lambda part, _: halves[part].sort(), 2)
+@serial_kernel
+def _divide(position: Floats, keys: Ints, spare: Ints, tallies: Tallies, links: Links) -> int:
+    for body in range(len(keys)):
+        keys[body] = body
+    cell, cells = 0, _add_cell(links, 0, 0, len(keys), 0)
+    while cell < cells:
+        start, stop = body_range(links, cell)
+        if stop - start > LEAF_SIZE:
+            # Bodies that even new keys cannot tell apart are all at one point, and their rows split them.
+            if _splitting_bit(keys, start, stop) < ROW_BITS:
+                _write_keys(position, keys, np.uint64(start), np.uint64(stop), spare)
+                _sort(spare, np.uint64(start), np.uint64(stop), tallies, keys)
+            cells = _add_children(keys, links, cell, cells)
+        cell += 1
+    return cells
 
 
 @inline_kernel
-def row_bits(keys: Ints) -> int:
-    """How many of a key's low bits hold its body's row."""
-    return int(highest_bit(len(keys))) + 1
-
-
-@inline_kernel
-def row_of(keys: Ints, body: int) -> int:
-    return int(keys[body] & ((1 << row_bits(keys)) - 1))
-
-
-@inline_kernel
-def _spread_bits(value: int) -> int:
-    return int(SPREAD_BITS[value & 2047] | SPREAD_BITS[value >> 11 & 2047] << 33)
+def row_of(keys: Ints, body: int) -> np.uint64:
+    return np.uint64(keys[body] & ((1 << ROW_BITS) - 1))
 
 
 @inner_kernel
-def _bounds(position: Floats, keys: Ints, start: int, stop: int) -> tuple[float, ...]:
+def _write_keys(position: Floats, keys: Ints, start: np.uint64, stop: np.uint64, new_keys: Ints) -> None:
     low_x = low_y = low_z = np.inf
     high_x = high_y = high_z = -np.inf
-    for body in range(np.uint64(start), np.uint64(stop)):
-        row = np.uint64(row_of(keys, body))
+    for body in range(start, stop):
+        row = row_of(keys, body)
         x, y, z = position[row, 0], position[row, 1], position[row, 2]
         low_x, low_y, low_z = min(low_x, x), min(low_y, y), min(low_z, z)
         high_x, high_y, high_z = max(high_x, x), max(high_y, y), max(high_z, z)
-    return low_x, low_y, low_z, high_x, high_y, high_z
+    scale = (DIGITS - 0.5) / max(high_x - low_x, high_y - low_y, high_z - low_z, 1e-290)
+    for body in range(start, stop):
+        row = row_of(keys, body)
+        x = SPREAD_BITS[int((position[row, 0] - low_x) * scale) & (DIGITS - 1)]
+        y = SPREAD_BITS[int((position[row, 1] - low_y) * scale) & (DIGITS - 1)]
+        z = SPREAD_BITS[int((position[row, 2] - low_z) * scale) & (DIGITS - 1)]
+        new_keys[body] = (x << 2 | y << 1 | z) << ROW_BITS | np.int64(row)
+
+
+@inline_kernel
+def _digit(key: int, place: int) -> int:
+    return key >> (ROW_BITS + place * DIGIT_BITS) & (DIGITS - 1)
 
 
 @inner_kernel
-def _write_keys(position: Floats, keys: Ints, start: int, stop: int, bounds: tuple[float, ...]) -> None:
-    low_x, low_y, low_z, high_x, high_y, high_z = bounds
-    side = max(high_x - low_x, high_y - low_y, high_z - low_z, 1e-290)
-    steps = 1 << (63 - row_bits(keys)) // 3
-    scale = (steps - 0.5) / side
-    for body in range(np.uint64(start), np.uint64(stop)):
-        row = np.uint64(row_of(keys, body))
-        x = _spread_bits(int((position[row, 0] - low_x) * scale))
-        y = _spread_bits(int((position[row, 1] - low_y) * scale))
-        z = _spread_bits(int((position[row, 2] - low_z) * scale))
-        keys[body] = (x << 2 | y << 1 | z) << row_bits(keys) | np.int64(row)
-
-
-@serial_kernel
-def _start_keys(part: int, parts: int, position: Floats, keys: Ints, bounds: Floats) -> None:
-    start, stop = share(part, parts, 0, len(keys))
+def _sort(keys: Ints, start: np.uint64, stop: np.uint64, tallies: Tallies, result: Ints) -> None:
+    """A radix sort, lowest digit first, of keys whose rows are in order. It spoils `keys`."""
+    if stop - start <= FEW_KEYS:
+        for body in range(start, stop):
+            rank = 0
+            for other in range(start, stop):
+                rank += keys[other] < keys[body]
+            result[np.int64(start) + rank] = keys[body]
+        return
+    for place in range(3):
+        for digit in range(DIGITS):
+            tallies[place, digit] = 0
     for body in range(start, stop):
-        keys[body] = body
-    for side, bound in enumerate(_bounds(position, keys, start, stop)):
-        bounds[part, side] = bound
-
-
-@serial_kernel
-def _finish_keys(part: int, parts: int, position: Floats, keys: Ints, bounds: Floats) -> None:
-    start, stop = share(part, parts, 0, len(keys))
-    _write_keys(position, keys, start, stop, (bounds[0], bounds[1], bounds[2], bounds[3], bounds[4], bounds[5]))
-
-
-@serial_kernel
-def _renew_keys(position: Floats, keys: Ints, links: Links, cells: Ints) -> None:
-    for cell in cells:
-        start, stop = body_range(links, cell)
-        _write_keys(position, keys, start, stop, _bounds(position, keys, start, stop))
+        for place in range(3):
+            tallies[place, _digit(keys[body], place)] += 1
+    for place in range(3):
+        filled = start
+        for digit in range(DIGITS):
+            tallies[place, digit], filled = filled, filled + tallies[place, digit]
+        for body in range(start, stop):
+            key = keys[body]
+            slot = tallies[place, _digit(key, place)]
+            result[slot], tallies[place, _digit(key, place)] = key, slot + 1
+        keys, result = result, keys
 
 
 @inline_kernel
@@ -148,24 +129,11 @@ def _splitting_bit(keys: Ints, start: int, stop: int) -> int:
     return int(highest_bit(keys[start] ^ keys[stop - 1]))
 
 
-@serial_kernel
-def _split_cells(keys: Ints, links: Links, cells: int, roots: Ints, crowded: Ints) -> tuple[int, int]:
-    """Split `roots` and their descendants. Returns the numbers of cells, and of those that need new keys."""
-    crowded_count, first_new, visited = 0, cells, 0
-    while visited < len(roots) + cells - first_new:
-        is_root = visited < len(roots)
-        cell = roots[visited] if is_root else first_new + visited - len(roots)
-        visited += 1
-        start, stop = body_range(links, cell)
-        if stop - start <= LEAF_SIZE:
-            continue
-        # A root that fresh keys cannot split has all its bodies at one point; their rows split it.
-        if is_root or _splitting_bit(keys, start, stop) >= row_bits(keys):
-            cells = _add_children(keys, links, cell, cells)
-        else:
-            crowded[crowded_count] = cell
-            crowded_count += 1
-    return cells, crowded_count
+@inline_kernel
+def _add_cell(links: Links, cell: int, start: int, stop: int, depth: int) -> int:
+    links[START, cell], links[COUNT, cell], links[DEPTH, cell] = start, stop - start, depth
+    links[FIRST_CHILD, cell] = links[CHILDREN, cell] = 0
+    return cell + 1
 
 
 @inline_kernel
@@ -174,7 +142,7 @@ def _add_children(keys: Ints, links: Links, cell: int, cells: int) -> int:
     start, end = body_range(links, cell)
     small = GROUP_SIZE if end - start > GROUP_SIZE else LEAF_SIZE
     top_bit = _splitting_bit(keys, start, end)
-    lowest_bit = max(top_bit - 2, min(top_bit, row_bits(keys)))
+    lowest_bit = max(top_bit - 2, min(top_bit, ROW_BITS))
     links[FIRST_CHILD, cell] = cells
     stop, waiting = end, 0  # the ends of the upper halves wait in the columns after the eighth child
     stack = cells + 8
@@ -185,10 +153,7 @@ def _add_children(keys: Ints, links: Links, cell: int, cells: int) -> int:
             waiting += 1
             stop = _first_with_bit(keys, start, stop, bit)
             continue
-        links[START, cells], links[COUNT, cells] = start, stop - start
-        links[FIRST_CHILD, cells], links[CHILDREN, cells] = 0, 0
-        links[DEPTH, cells] = links[DEPTH, cell] + 1
-        cells += 1
+        cells = _add_cell(links, cells, start, stop, links[DEPTH, cell] + 1)
         if not waiting:
             links[CHILDREN, cell] = cells - links[FIRST_CHILD, cell]
             return cells

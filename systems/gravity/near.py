@@ -18,6 +18,7 @@ from gravwell.engine.numerics.simd import (
     store,
     where,
 )
+from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.gravity.expansion import psi_and_gradient, read_expansion
 from gravwell.systems.gravity.morton import GROUP_SIZE, LEAF_SIZE, Links, body_range
 from gravwell.systems.gravity.octree import MASS, Octree, X, Y, Z
@@ -31,7 +32,6 @@ from gravwell.systems.gravity.sink import (
     pad_list,
     rsqrt,
 )
-from gravwell.systems.gravity.threads import inline_kernel, inner_kernel
 
 # Rows of the lists of cells: whose bodies act one by one, which act as a point, and which as a quadrupole.
 LEAVES, MONOPOLES, QUADRUPOLES = range(3)
@@ -55,7 +55,7 @@ class Batch(NamedTuple):
     @staticmethod
     def allocate() -> "Batch":
         targets, sources = GROUP_SIZE + LANES, BATCH + LEAF_SIZE + LANES
-        shapes = (4, targets), (10, sources), (4, targets), (5, targets)
+        shapes = (4, targets), (11, sources), (4, targets), (5, targets)
         return Batch(*(np.zeros(shape, np.float32) for shape in shapes), np.zeros((4, targets)))
 
 
@@ -80,7 +80,7 @@ def sum_group(
         _store_rows(
             batch.from_cells, first, psi_and_gradient(read_expansion(expansions, depth), _places(batch.targets, first))
         )
-    _add_quadrupole_list(tree.cells, sink, lists, lengths[QUADRUPOLES], count, batch)
+    _add_quadrupole_list(tree.cells, sink, lists, lengths[QUADRUPOLES], count, precision.refine, batch)
     _start_with_own_bodies(sink, count, precision.refine, batch)
     _add_point_lists(tree, sink, lists, lengths, count, precision.refine, batch)
 
@@ -198,42 +198,43 @@ def add_points(
 
 
 @inline_kernel
-def _add_quadrupole_list(cells: Floats, sink: Sink, lists: Links, length: int, count: int, batch: Batch) -> None:
+def _add_quadrupole_list(
+    cells: Floats, sink: Sink, lists: Links, length: int, count: int, refine: bool, batch: Batch
+) -> None:
     pad_list(lists, QUADRUPOLES, length)
     for done in range(0, length, BATCH):
         filled = min(BATCH, length - done)
         for first in range(0, filled, LANES):
             chosen = load(lists, QUADRUPOLES, done + first)
-            _store_rows(
-                batch.sources, first, gather_monopoles(sink, cells, chosen) + gather_moments(sink, cells, chosen)
-            )
-        _add_quadrupoles(batch.sources, filled, batch.targets, count, sink.softening2, batch.from_cells)
+            xx, xy, xz, yy, yz, zz = gather_moments(sink, cells, chosen)
+            moments = 3 * xx, 3 * xy, 3 * xz, 3 * yy, 3 * yz, 3 * zz, 1.5 * (xx + yy + zz)
+            _store_rows(batch.sources, first, gather_monopoles(sink, cells, chosen) + moments)
+        _add_quadrupoles(batch.sources, filled, batch.targets, count, sink.softening2, refine, batch.from_cells)
 
 
 @inner_kernel
 def _add_quadrupoles(
-    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, field: Floats32
+    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, refine: bool, field: Floats32
 ) -> None:
-    """With Q the second moments and u the direction: psi = m/r (1 + (3 u.Q.u - tr Q) / 2r^2)."""
+    """With Q three times the second moments and u the direction: psi = m/r (1 + (u.Q.u - tr Q / 3) / 2r^2)."""
     for first in range(0, count, LANES):
         x, y, z = _places(targets, first)
         psi, ax, ay, az = _load_field(field, first)
         for source in range(np.uint64(filled)):
             xx, xy, xz = sources[4, source], sources[5, source], sources[6, source]
             yy, yz, zz = sources[7, source], sources[8, source], sources[9, source]
+            half_trace = sources[10, source]
             dx, dy, dz = sources[X, source] - x, sources[Y, source] - y, sources[Z, source] - z
-            inverse = rsqrt(dx * dx + softening2 + dy * dy + dz * dz)
+            r2 = dx * dx + softening2 + dy * dy + dz * dz
+            inverse = rsqrt(r2) if refine else rough_rsqrt(r2)
             inverse2, depth = inverse * inverse, sources[MASS, source] * inverse
             qx, qy, qz = xx * dx + xy * dy + xz * dz, xy * dx + yy * dy + yz * dz, xz * dx + yz * dy + zz * dz
-            along, trace = (qx * dx + qy * dy + qz * dz) * inverse2, xx + yy + zz
-            pull = depth * inverse2
-            radial, sideways = pull + pull * inverse2 * (7.5 * along - 1.5 * trace), -3 * pull * inverse2
-            psi += depth + depth * inverse2 * (1.5 * along - 0.5 * trace)
-            ax, ay, az = (
-                ax + radial * dx + sideways * qx,
-                ay + radial * dy + sideways * qy,
-                az + radial * dz + sideways * qz,
-            )
+            along, pull = (qx * dx + qy * dy + qz * dz) * inverse2, depth * inverse2
+            sideways = pull * inverse2
+            radial = pull + sideways * (2.5 * along - half_trace)
+            psi += depth + pull * (1.5 * along - half_trace) * (1 / 3)
+            ax, ay = ax + radial * dx - sideways * qx, ay + radial * dy - sideways * qy
+            az = az + radial * dz - sideways * qz
         _store_rows(field, first, (psi, ax, ay, az))
 
 

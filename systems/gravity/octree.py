@@ -7,6 +7,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.simd import LANES
+from gravwell.engine.numerics.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
 from gravwell.systems.gravity.morton import (
     BODIES_FOR_A_THREAD,
     CHILDREN,
@@ -20,14 +21,16 @@ from gravwell.systems.gravity.morton import (
     row_of,
 )
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
 
 # Rows of the bodies table and of the cells table, where they hold the centre of mass.
 X, Y, Z, MASS = range(4)
 # Further rows of the cells table. RADIUS encloses the mass; the second moments, and their trace SPREAD, are
 # per unit mass; all are about the centre of mass. The box, a centre and half sides, holds all the bodies.
 RADIUS, SPREAD, XX, XY, XZ, YY, YZ, ZZ = range(4, 12)
-BOX, HALF_SIDE, CELL_ROWS = 12, 15, 18
+BOX, HALF_SIDE = 12, 15
+# The third moments are about SKEW * SPREAD * RADIUS: those of many bodies largely cancel.
+SKEW, CELL_ROWS = 18, 19
+LEAST_SKEW = 0.03
 
 
 class Octree(NamedTuple):
@@ -72,7 +75,7 @@ def stacked_body(tree: Octree) -> int:
     """The row of a body in a massive cell whose bodies are all at one point, or -1."""
     for cell in range(tree.cell_count):
         if box_radius(tree.cells, cell) == 0 and tree.links[COUNT, cell] > 1 and tree.cells[MASS, cell] > 0:
-            return row_of(tree.keys, body_range(tree.links, cell)[0])
+            return int(np.int64(row_of(tree.keys, body_range(tree.links, cell)[0])))
     return -1
 
 
@@ -82,7 +85,7 @@ def _copy_in_order(
 ) -> None:
     start, stop = share(part, parts, 0, len(keys))
     for body in range(np.uint64(start), np.uint64(stop)):
-        row = np.uint64(row_of(keys, body))
+        row = row_of(keys, body)
         bodies[X, body], bodies[Y, body], bodies[Z, body] = position[row, 0], position[row, 1], position[row, 2]
         bodies[MASS, body] = mass[row] * mass_scale
 
@@ -91,6 +94,7 @@ def _copy_in_order(
 def _measure_leaves(part: int, parts: int, bodies: Floats, links: Links, cells: Floats, cell_count: int) -> None:
     for first in range(part * 256, cell_count, parts * 256):
         for cell in range(first, min(first + 256, cell_count)):
+            cells[SKEW, cell] = LEAST_SKEW + 1 / math.sqrt(links[COUNT, cell])
             if links[CHILDREN, cell] == 0:
                 start, stop = body_range(links, cell)
                 _measure(bodies, start, stop, cells, cell, False)

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-# Thresholds that give a 99th-percentile error of about 0.6 of the aim on 100,000 bodies, in a Plummer sphere
-# or a disk, for the least work. They are only a start: the solver measures its error and aims again.
+from gravwell.engine.numerics.simd import ROUGH_ERROR
+
+# Thresholds that give a 99th-percentile error of about 0.6 of the aim in a Plummer sphere of 100,000 bodies,
+# for the least work. They are only a start: the solver measures its error and aims again.
 _FITTED = np.log(
     [
         # aim, source angle, sink angle, and the errors of a monopole, a quadrupole and an expansion
-        [1e-8, 0.1, 0.05, 1e-15, 1e-12, 1e-12],
-        [1e-4, 0.9, 0.48, 3e-7, 1.1e-5, 4e-6],
-        [1e-3, 0.95, 0.65, 3e-5, 5e-4, 1.3e-4],
-        [1e-2, 1.0, 0.78, 3e-3, 7e-3, 2.7e-3],
-        [1e-1, 1.0, 0.85, 5e-2, 8e-2, 3e-2],
+        [1e-8, 0.1, 0.05, 1e-15, 2e-13, 1e-12],
+        [1e-4, 1.0, 0.59, 3e-6, 2.5e-6, 6.4e-6],
+        [1e-3, 1.0, 0.8, 7e-5, 6.5e-5, 1.35e-4],
+        [1e-2, 1.0, 0.85, 1.5e-3, 6.8e-4, 2.9e-3],
+        [1e-1, 1.0, 0.85, 5e-2, 1.2e-2, 5e-2],
     ]
 )
 
@@ -42,7 +44,7 @@ def by_accuracy(aim: float, softening: float) -> Precision:
     source, sink, monopole, quadrupole, expansion = (
         math.exp(np.interp(math.log(aim), aims, column)) for column in columns
     )
-    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 4e-3)
+    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 10 * ROUGH_ERROR)
 
 
 def by_angle(theta: float, softening: float) -> Precision:

@@ -8,11 +8,27 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.simd import LANES, Lanes, gather, load, rough_rsqrt, single, store
+from gravwell.engine.numerics.simd import LANES, Lanes, gather, load, load_eight, rough_rsqrt, single, store
 from gravwell.engine.numerics.simd_scalar import count_bits
+from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.systems.gravity.morton import Links
-from gravwell.systems.gravity.octree import BOX, HALF_SIDE, MASS, XX, XY, XZ, YY, YZ, ZZ, X, Y, Z, box_radius, point
-from gravwell.systems.gravity.threads import inline_kernel
+from gravwell.systems.gravity.octree import (
+    BOX,
+    HALF_SIDE,
+    MASS,
+    RADIUS,
+    XX,
+    XY,
+    XZ,
+    YY,
+    YZ,
+    ZZ,
+    X,
+    Y,
+    Z,
+    box_radius,
+    point,
+)
 
 # Row b lists the bits that are set in b. The last row numbers all the lanes.
 SET_BITS = np.array(
@@ -48,9 +64,14 @@ def lane_numbers() -> Lanes:
 
 
 @inline_kernel
+def sibling_numbers() -> Lanes:
+    return load_eight(SET_BITS, 256, 0)
+
+
+@inline_kernel
 def append_cells(lists: Links, row: int, length: int, first: int, chosen: int) -> int:
     """Append to a list the siblings, counted from `first`, whose bits are set. Returns its new length."""
-    store(lists, row, length, load(SET_BITS, chosen, 0) + first)
+    store(lists, row, length, load_eight(SET_BITS, chosen, 0) + first)
     return length + int(count_bits(chosen))
 
 
@@ -62,8 +83,15 @@ def _relative(sink: Sink, x: Lanes, y: Lanes, z: Lanes) -> tuple[Lanes, Lanes, L
 
 @inline_kernel
 def load_points(sink: Sink, table: Floats, first: int) -> tuple[Lanes, Lanes, Lanes]:
-    """The places of consecutive bodies or cells, as the sink sees them."""
+    """The places of consecutive bodies, as the sink sees them."""
     return _relative(sink, load(table, X, first), load(table, Y, first), load(table, Z, first))
+
+
+@inline_kernel
+def load_siblings(sink: Sink, cells: Floats, first: int) -> tuple[Lanes, ...]:
+    """The places, masses and radii of eight cells. Lanes past the last sibling hold other cells."""
+    x, y, z = _relative(sink, load_eight(cells, X, first), load_eight(cells, Y, first), load_eight(cells, Z, first))
+    return x, y, z, single(load_eight(cells, MASS, first)), single(load_eight(cells, RADIUS, first) * sink.per_unit)
 
 
 @inline_kernel

@@ -71,7 +71,9 @@ class GravitySystem(GravitySolver):
         if self._uses_tree(mass) or (self._uses_gpu() and _is_large(mass)):
             accuracy = min(self.accuracy, POTENTIAL_ACCURACY) if self.theta is None else POTENTIAL_ACCURACY
             solver = TreeSolver(self.softening, accuracy, None, self._scratch, walk_cells)
-            return solver.solve(position, mass, G)[1].copy()
+            potential = np.empty(len(mass))
+            solver.solve(position, mass, G, potential)
+            return potential
         return np.asarray(direct_field(position, G * mass, np.arange(len(mass)), self.softening)[3])
 
     def cells(self, position: Floats, mass: Floats) -> Floats:
@@ -86,7 +88,7 @@ class GravitySystem(GravitySolver):
         if not self._uses_tree(mass):
             return direct(position, mass, G, self.softening)
         solver = TreeSolver(self.softening, self.accuracy, self.theta, self._scratch, walk)
-        return solver.solve(position, mass, G)[0]
+        return solver.solve(position, mass, G)
 
     def _needs_float64(self) -> bool:
         return self.theta is None and self.accuracy < FINEST_ACCURACY

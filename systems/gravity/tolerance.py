@@ -8,8 +8,9 @@ import math
 
 import numpy as np
 
-from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.simd import LANES, bits, load, rough_rsqrt, single, splat, total, where
+from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+from gravwell.engine.numerics.simd import LANES, bits, load_eight, rough_rsqrt, splat_eight, total, where
+from gravwell.engine.numerics.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
 from gravwell.systems.gravity.morton import (
     BODIES_FOR_A_THREAD,
     COUNT,
@@ -20,10 +21,9 @@ from gravwell.systems.gravity.morton import (
     row_of,
 )
 from gravwell.systems.gravity.near import AX, AY, AZ, PSI
-from gravwell.systems.gravity.octree import BOX, MASS, RADIUS, Octree, X, Y, Z, box_radius, point
+from gravwell.systems.gravity.octree import BOX, MASS, Octree, X, Y, Z, box_radius, point
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.sink import append_cells, lane_numbers, load_points, root_unit, sink_at
-from gravwell.systems.gravity.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
+from gravwell.systems.gravity.sink import append_cells, load_siblings, root_unit, sibling_numbers, sink_at
 
 # Rows of the table of scales, which has a column for each group. ASSUMED is the acceleration that its errors
 # are judged against, and FLOOR stands in for smaller ones. LEAST is the smallest that was then found, and
@@ -60,21 +60,20 @@ def _guess_scales(
     for group in range(start, stop):
         sink = sink_at(cells, tree.groups[group], softening, point_unit)
         blur = sink.softening2 + 0.3 * (box_radius(cells, sink.cell) * sink.per_unit) ** 2
-        ax = ay = az = sizes = splat(np.float32(0))
+        ax = ay = az = sizes = splat_eight(np.float32(0))
         queues[part, 0] = 0
         done, queued = 0, 1
         while done < queued:
             first, last = child_range(links, queues[part, done])
             done += 1
-            x, y, z = load_points(sink, cells, first)
+            x, y, z, mass, radius = load_siblings(sink, cells, first)
             distance2 = x * x + y * y + z * z
-            radius = single(load(cells, RADIUS, first) * sink.per_unit)
-            is_parent = load(links, COUNT, first) > GROUP_SIZE
+            is_parent = load_eight(links, COUNT, first) > GROUP_SIZE
             too_near = where(is_parent, radius * radius, 0) > ROUGH_OPENING**2 * (distance2 + blur)
             queued = append_cells(queues, part, queued, first, bits(too_near) & ((1 << (last - first)) - 1))
             inverse = rough_rsqrt(distance2 + blur + 1e-20)
-            size = where(too_near, 0, single(load(cells, MASS, first)) * inverse * inverse)
-            pull = where(lane_numbers() < last - first, size, 0) * inverse
+            size = where(too_near, 0, mass * inverse * inverse)
+            pull = where(sibling_numbers() < last - first, size, 0) * inverse
             ax, ay, az = ax + pull * x, ay + pull * y, az + pull * z
             sizes += pull * inverse * distance2
         scale = sink.per_unit * sink.per_unit
@@ -99,16 +98,17 @@ def _with_heavy_bodies(
 
 
 @serial_kernel
-def spread_upwards(tree: Octree, by_group: Floats, by_cell: Floats) -> None:
-    """Give each group its scale, and each larger cell the least of those within it."""
-    for group in range(len(tree.groups)):
-        by_cell[tree.groups[group]] = by_group[group]
+def spread_upwards(tree: Octree, by_group: Floats, wanted: Bools, least: Floats, by_cell: Floats) -> None:
+    """Give each cell the least scale of the groups within it, or infinity if none of them is wanted."""
+    for group, cell in enumerate(tree.groups):
+        least[cell], by_cell[cell] = by_group[group], by_group[group] if wanted[group] else np.inf
     for cell in range(tree.cell_count - 1, -1, -1):
         if tree.links[COUNT, cell] > GROUP_SIZE:
-            by_cell[cell] = np.inf
             first, last = child_range(tree.links, cell)
+            scale, is_wanted = np.inf, False
             for child in range(first, last):
-                by_cell[cell] = min(by_cell[cell], by_cell[child])
+                scale, is_wanted = min(scale, least[child]), is_wanted or by_cell[child] < np.inf
+            least[cell], by_cell[cell] = scale, scale if is_wanted else np.inf
 
 
 @serial_kernel
@@ -116,6 +116,7 @@ def deliver(
     part: int,
     parts: int,
     tree: Octree,
+    groups: Ints,
     field: Floats,
     heavy: Floats,
     softening: float,
@@ -125,8 +126,9 @@ def deliver(
     potential: Floats,
 ) -> None:
     """Add the heavy bodies' field, check the scales, and write the results in the world's order."""
-    first_group, last_group = share(part, parts, 0, len(tree.groups))
-    for group in range(first_group, last_group):
+    first_entry, last_entry = share(part, parts, 0, len(groups))
+    for entry in range(first_entry, last_entry):
+        group = groups[entry]
         start, stop = body_range(tree.links, tree.groups[group])
         assumed, floor, least, risk = scales[ASSUMED, group], scales[FLOOR, group], np.inf, 0.0
         for body in range(np.uint64(start), np.uint64(stop)):
@@ -138,9 +140,10 @@ def deliver(
                 depth = heavy[MASS, source] * inverse
                 pull = depth * inverse * inverse
                 psi, ax, ay, az = psi + depth, ax + pull * dx, ay + pull * dy, az + pull * dz
-            row = np.uint64(row_of(tree.keys, body))
+            row = row_of(tree.keys, body)
             acceleration[row, 0], acceleration[row, 1], acceleration[row, 2] = gm * ax, gm * ay, gm * az
-            potential[row] = -gm * psi
+            if len(potential):
+                potential[row] = -gm * psi
             scale = max(floor, math.sqrt(ax * ax + ay * ay + az * az))
             least = min(least, scale)
             risk += min(1.0, MISS_RATE * (assumed / scale) ** 3)

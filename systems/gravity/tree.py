@@ -1,4 +1,8 @@
-"""Tree gravity from start to finish. The result depends on the positions and masses alone."""
+"""Tree gravity from start to finish. The result depends on the positions and masses alone.
+
+A sample of the groups goes first, and is compared with a much stricter walk. Its error decides how
+strict the thresholds are for the rest.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Bools, Floats
+from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.systems.gravity.direct import direct_field
 from gravwell.systems.gravity.morton import BODIES_FOR_A_THREAD, COUNT
 from gravwell.systems.gravity.octree import Octree, build_octree, stacked_body
 from gravwell.systems.gravity.precision import Precision, by_accuracy, by_angle, first_aim
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.threads import in_parallel, thread_count
 from gravwell.systems.gravity.tolerance import ASSUMED, LEAST, RISK, compare, deliver, guess_scales, spread_upwards
 from gravwell.systems.gravity.walk import walk_cells
 
@@ -22,11 +26,12 @@ Walk = Callable[[Octree, Floats, Precision, Floats, Scratch], None]
 HEAVY_SHARE = 0.02  # of the total mass; heavier bodies stay out of the tree, and are summed exactly
 HEAVY_RATIO = 16  # to the mean mass, which they must also exceed
 ACCEPTABLE_RISK = 0.005  # the share of bodies that may be expected to miss the accuracy
-SAMPLED_GROUPS = 32
-SAMPLE_LIMIT = 0.7  # of the accuracy; the rest is a margin for the luck of the sample
-SAMPLE_AIM = 0.5
+SAMPLED_GROUPS = 32  # or a hundredth of them, if that is more
+SAMPLE_AIM = 0.6  # of the accuracy; the rest is a margin for the luck of the sample
+SAMPLE_LIMIT = 0.9  # above this, the sample is done again
+STRICTER = 5  # is the aim of the walk that checks the sample
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples fall in step with no lattice
-MOST_PASSES = 8
+MOST_TRIES = 8
 
 
 @dataclass(frozen=True)
@@ -37,71 +42,104 @@ class TreeSolver:
     scratch: Scratch
     walk: Walk
 
-    def solve(self, position: Floats, mass: Floats, G: float) -> tuple[Floats, Floats]:
-        """Accelerations and potentials, which last until the scratch is used again. There must be some mass."""
-        result = self.scratch.array("acceleration", position.shape), self.scratch.array("potential", mass.shape)
-        acceleration, potential = result
+    def solve(self, position: Floats, mass: Floats, G: float, potential: Floats | None = None) -> Floats:
+        """The accelerations, which last until the scratch is used again. There must be some mass.
+
+        It also fills `potential`, if that is given.
+        """
+        acceleration = self.scratch.array("acceleration", position.shape)
+        potential = np.empty(0) if potential is None else potential
         if not math.isfinite(position.sum()):
             acceleration[:] = potential[:] = np.nan
-            return result
-        heavy_rows = np.flatnonzero(mass > mass.sum() * max(HEAVY_SHARE, HEAVY_RATIO / len(mass)))
-        light = mass
+            return acceleration
+        light, light_mass = mass, float(mass.sum())
+        heavy_rows = np.flatnonzero(mass > light_mass * max(HEAVY_SHARE, HEAVY_RATIO / len(mass)))
         if len(heavy_rows):
             light = mass.copy()
             light[heavy_rows] = 0
-        unit_mass = float(light.sum() or mass.sum())
-        tree = build_octree(position, light, 1 / unit_mass, self.scratch)
+            light_mass = float(light.sum()) or light_mass
+        tree = build_octree(position, light, 1 / light_mass, self.scratch)
         if not self.softening and (row := stacked_body(tree)) >= 0:  # found now, before it costs N^2
-            acceleration[:] = potential[:] = 0
-            acceleration[row], potential[row] = np.nan, -np.inf
-            return result
-        heavy = np.vstack([position[heavy_rows].T, mass[heavy_rows] / unit_mass]).copy(order="C")
-        self._walk_until_accurate(tree, heavy, G * unit_mass, result)
+            acceleration[:], potential[:] = 0, -np.inf
+            acceleration[row] = np.nan
+            return acceleration
+        heavy = np.vstack([position[heavy_rows].T, mass[heavy_rows] / light_mass]).copy(order="C")
+        _Solution(self, tree, heavy, G * light_mass, acceleration, potential).complete()
         if len(heavy_rows):
             exact = direct_field(position, G * mass, heavy_rows, self.softening)
-            acceleration[heavy_rows], potential[heavy_rows] = exact[:3].T, exact[3]
-        return result
+            acceleration[heavy_rows] = exact[:3].T
+            if len(potential):
+                potential[heavy_rows] = exact[3]
+        return acceleration
 
-    def _walk_until_accurate(self, tree: Octree, heavy: Floats, gm: float, result: tuple[Floats, Floats]) -> None:
-        count = len(tree.keys)
-        scales = guess_scales(tree, heavy, self.softening, self.scratch)
-        field = self.scratch.array("field", (4, count))
-        aim = first_aim(self.accuracy, count)
-        wanted = np.ones(len(tree.groups), bool)
-        for _ in range(MOST_PASSES):
-            precision = by_accuracy(aim, self.softening) if self.theta is None else by_angle(self.theta, self.softening)
-            self.walk(tree, self._cell_scales(tree, scales, wanted), precision, field, self.scratch)
-            parts = thread_count(count, BODIES_FOR_A_THREAD)
-            in_parallel(deliver, parts, tree, field, heavy, self.softening, gm, scales, *result)
-            if self.theta is not None:
-                return
-            if scales[RISK].sum() > ACCEPTABLE_RISK * count:
-                wanted = scales[RISK] > ACCEPTABLE_RISK * tree.links[COUNT, tree.groups]
-                scales[ASSUMED, wanted] = scales[LEAST, wanted]
-                continue
-            error = self._sampled_error(tree, scales, field, aim, result[0], gm)
-            if not error > SAMPLE_LIMIT * self.accuracy:
-                return
-            aim *= (SAMPLE_AIM * self.accuracy / error) ** 1.2
-            wanted[:] = True
 
-    def _sampled_error(
-        self, tree: Octree, scales: Floats, field: Floats, aim: float, acceleration: Floats, gm: float
-    ) -> float:
-        """The 99th percentile of the errors in a few groups, against a much stricter walk."""
-        groups = len(tree.groups)
+class _Solution:
+    """One evaluation under way. `gm` is G times the tree's unit of mass."""
+
+    def __init__(
+        self, solver: TreeSolver, tree: Octree, heavy: Floats, gm: float, acceleration: Floats, potential: Floats
+    ) -> None:
+        self.solver, self.tree, self.heavy, self.gm = solver, tree, heavy, gm
+        self.acceleration, self.potential = acceleration, potential
+        self.sizes = tree.links[COUNT, tree.groups]
+        self.scales = guess_scales(tree, heavy, solver.softening, solver.scratch)
+        self.distrusts_guesses = False
+        self.field = solver.scratch.array("field", (4, len(tree.keys)))
+
+    def complete(self) -> None:
+        solver, groups = self.solver, len(self.sizes)
+        if solver.theta is not None:
+            self._walk(np.ones(groups, bool), by_angle(solver.theta, solver.softening))
+            return
         sample = np.zeros(groups, bool)
         sample[(np.arange(max(SAMPLED_GROUPS, groups // 100)) * GOLDEN_RATIO % 1 * groups).astype(np.int64)] = True
-        strict = self.scratch.array("strict field", field.shape)
+        aim = first_aim(solver.accuracy, len(self.tree.keys))
+        for _ in range(MOST_TRIES):
+            self._walk_until_scales_hold(sample, aim)
+            error = self._error(sample, aim) / solver.accuracy
+            if SAMPLE_AIM < error < math.inf:
+                aim *= SAMPLE_AIM / error
+            if not SAMPLE_LIMIT < error < math.inf:
+                break
+        if not sample.all():
+            self._walk_until_scales_hold(~sample, aim)
+
+    def _walk_until_scales_hold(self, groups: Bools, aim: float) -> None:
+        """Redo the groups whose accelerations turn out much smaller than was assumed, if that puts many at risk.
+
+        Once the sample has been redone the rest are too, or it would not speak for them.
+        """
+        precision, scales = by_accuracy(aim, self.solver.softening), self.scales
+        self._walk(groups, precision)
+        for redone in range(MOST_TRIES):
+            is_risky = scales[RISK, groups].sum() > ACCEPTABLE_RISK * self.sizes[groups].sum()
+            misled = groups & (scales[RISK] > ACCEPTABLE_RISK * self.sizes)
+            if not (misled.any() and (is_risky or (self.distrusts_guesses and not redone))):
+                return
+            self.distrusts_guesses = True
+            scales[ASSUMED, misled] = scales[LEAST, misled]
+            self._walk(misled, precision)
+
+    def _walk(self, groups: Bools, precision: Precision) -> None:
+        solver = self.solver
+        solver.walk(self.tree, self._cell_scales(groups), precision, self.field, solver.scratch)
+        parts = thread_count(int(self.sizes[groups].sum()), BODIES_FOR_A_THREAD)
+        given = self.tree, np.flatnonzero(groups), self.field, self.heavy, solver.softening, self.gm
+        in_parallel(deliver, parts, *given, self.scales, self.acceleration, self.potential)
+
+    def _error(self, groups: Bools, aim: float) -> float:
+        """The 99th percentile of the errors in some groups."""
+        solver, tree = self.solver, self.tree
+        strict = solver.scratch.array("strict field", self.field.shape)
         walk_cells(
-            tree, self._cell_scales(tree, scales, sample), by_accuracy(aim / 5, self.softening), strict, self.scratch
+            tree, self._cell_scales(groups), by_accuracy(aim / STRICTER, solver.softening), strict, solver.scratch
         )
-        errors = np.empty(tree.links[COUNT, tree.groups[sample]].sum())
-        compare(tree, np.flatnonzero(sample), field, strict, acceleration, gm, scales, errors)
+        errors = np.empty(self.sizes[groups].sum())
+        compare(tree, np.flatnonzero(groups), self.field, strict, self.acceleration, self.gm, self.scales, errors)
         rank = len(errors) * 99 // 100
         return float(np.partition(errors, rank)[rank])
 
-    def _cell_scales(self, tree: Octree, scales: Floats, wanted: Bools) -> Floats:
-        by_cell = self.scratch.array("scales", (tree.cell_count,))
-        spread_upwards(tree, np.where(wanted, scales[ASSUMED], np.inf), by_cell)
-        return by_cell
+    def _cell_scales(self, groups: Bools) -> Floats:
+        least, by_cell = self.solver.scratch.array("scales", (2, self.tree.cell_count))
+        spread_upwards(self.tree, self.scales[ASSUMED], groups, least, by_cell)
+        return np.asarray(by_cell)

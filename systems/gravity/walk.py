@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.simd import LANES, bits, load, magnitude, rough_rsqrt, single, total, where
+from gravwell.engine.numerics.simd import LANES, bits, load, load_eight, magnitude, rough_rsqrt, single, total, where
 from gravwell.engine.numerics.simd_scalar import claim
+from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
 from gravwell.systems.gravity.expansion import TERMS, add_source, empty_expansion, inherit, read_expansion
 from gravwell.systems.gravity.morton import CHILDREN, COUNT, DEPTH, FIRST_CHILD, GROUP_SIZE, Links, child_range
 from gravwell.systems.gravity.near import (
@@ -22,7 +23,7 @@ from gravwell.systems.gravity.near import (
     Batch,
     sum_group,
 )
-from gravwell.systems.gravity.octree import BOX, HALF_SIDE, MASS, RADIUS, SPREAD, Octree, point
+from gravwell.systems.gravity.octree import BOX, HALF_SIDE, SKEW, SPREAD, Octree, point
 from gravwell.systems.gravity.precision import Precision
 from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.sink import (
@@ -31,17 +32,16 @@ from gravwell.systems.gravity.sink import (
     gather_moments,
     gather_monopoles,
     lane_numbers,
-    load_points,
+    load_siblings,
     pad_list,
     root_unit,
     rsqrt,
     sink_at,
 )
-from gravwell.systems.gravity.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
 
 BODIES_FOR_A_THREAD = 1_000
 TASKS_FOR_A_THREAD = 32
-LARGE = 0.6  # a source is opened before the sink if its squared radius exceeds this share of the sink's
+LARGE = 0.5  # a source is opened before the sink if its squared radius exceeds this share of the sink's
 
 # Rows of `lists`, after those of the near field: cells to add to the expansion, and cells to open.
 FAR, OPENED = 3, 4
@@ -145,6 +145,9 @@ def _sort_sources(
     """
     links, lists, waiting, path = tree.links, walker.lists, walker.waiting, walker.path
     is_group = links[COUNT, sink.cell] <= GROUP_SIZE
+    half_x, half_y, half_z = point(tree.cells, HALF_SIDE, sink.cell)
+    half_sides = half_x * sink.per_unit, half_y * sink.per_unit, half_z * sink.per_unit
+    scale /= sink.per_unit * sink.per_unit
     leaves = monopoles = quadrupoles = far = opened = done = 0
     entry, inherited_end = path[WAITING_START, depth - 1], path[WAITING_END, depth - 1]
     if depth > 1:
@@ -162,9 +165,11 @@ def _sort_sources(
             parent, unused = lists[OPENED, done], 255
             done += 1
         first, last = child_range(links, parent)
-        massive, as_far, as_monopole, as_quadrupole, larger = _judge(tree.cells, first, sink, scale, precision)
+        massive, as_far, as_monopole, as_quadrupole, larger = _judge(
+            tree.cells, first, sink, half_sides, scale, precision
+        )
         unused &= massive & ((1 << (last - first)) - 1)
-        has_children = bits(load(links, CHILDREN, first) > 0)
+        has_children = bits(load_eight(links, CHILDREN, first) > 0)
         far = append_cells(lists, FAR, far, first, unused & as_far)
         unused &= ~as_far
         if is_group:
@@ -184,30 +189,28 @@ def _sort_sources(
 
 
 @inline_kernel
-def _judge(cells: Floats, first: int, sink: Sink, scale: float, precision: Precision) -> tuple[int, ...]:
+def _judge(
+    cells: Floats, first: int, sink: Sink, half_sides: tuple[float, ...], scale: float, precision: Precision
+) -> tuple[int, ...]:
     """Test siblings against a sink. Each error estimates the first term that an approximation omits.
 
     Returns their bits: has mass; may join the expansion; may act as a monopole; as a quadrupole; is larger.
     """
-    half_x, half_y, half_z = point(cells, HALF_SIDE, sink.cell)
-    half_x, half_y, half_z = half_x * sink.per_unit, half_y * sink.per_unit, half_z * sink.per_unit
+    half_x, half_y, half_z = half_sides
     sink_radius2 = half_x * half_x + half_y * half_y + half_z * half_z
-    scale /= sink.per_unit * sink.per_unit
-
-    x, y, z = load_points(sink, cells, first)
-    mass = single(load(cells, MASS, first))
-    radius = single(load(cells, RADIUS, first) * sink.per_unit)
-    spread = single(load(cells, SPREAD, first) * (sink.per_unit * sink.per_unit))
+    x, y, z, mass, radius = load_siblings(sink, cells, first)
+    spread = single(load_eight(cells, SPREAD, first) * (sink.per_unit * sink.per_unit))
     to_centre = rough_rsqrt(x * x + sink.softening2 + y * y + z * z)
     x, y, z = magnitude(x) - half_x, magnitude(y) - half_y, magnitude(z) - half_z
     x, y, z = where(x > 0, x, 0), where(y > 0, y, 0), where(z > 0, z, 0)
     to_box = rough_rsqrt(x * x + sink.softening2 + y * y + z * z)
 
-    to_box2, to_centre2 = to_box * to_box, to_centre * to_centre
-    pull, source_angle, sink_angle2 = mass * to_box2, radius * to_box, sink_radius2 * to_centre2
-    monopole_error = pull * spread * to_box2
-    quadrupole_error = monopole_error * source_angle
-    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * to_centre2)
+    to_bodies = 0.75 * to_box + 0.25 * to_centre  # few of them are as near as the box is
+    to_bodies2, to_centre2 = to_bodies * to_bodies, to_centre * to_centre
+    pull, source_angle, sink_angle2 = mass * to_bodies2, radius * to_box, sink_radius2 * to_centre2
+    monopole_error = pull * spread * to_bodies2
+    quadrupole_error = monopole_error * radius * to_bodies * single(load_eight(cells, SKEW, first))
+    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * to_centre2) * (1 + sink_angle2)
 
     as_quadrupole = bits(source_angle < precision.source_angle)
     as_quadrupole &= bits(quadrupole_error < scale * precision.quadrupole_error)

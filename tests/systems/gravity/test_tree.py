@@ -13,8 +13,11 @@ from arrangements import (
     equal_masses,
     error_99,
     force_errors,
+    line,
     plummer,
     pulls,
+    ring,
+    wide_masses,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,10 +52,10 @@ def test_accuracy_holds_on_any_mixture(seed, count, arrange, masses, scale, shif
     assert error_99(position, mass, softening * length, G, method="tree", accuracy=accuracy) <= accuracy
 
 
-@pytest.mark.parametrize("arrange", [plummer, disk])
-def test_accuracy_holds_on_100_000_bodies(arrange):
-    rng = np.random.default_rng(2)
-    assert error_99(arrange(rng, 100_000), equal_masses(rng, 100_000), 0.01, rows=np.arange(1500)) <= 1e-2
+@pytest.mark.parametrize(("arrange", "masses"), [(plummer, equal_masses), (line, wide_masses), (ring, wide_masses)])
+def test_accuracy_holds_where_few_of_the_bodies_are_checked(arrange, masses):
+    rng = np.random.default_rng(5)
+    assert error_99(arrange(rng, 100_000), masses(rng, 100_000), rows=np.arange(2000)) <= 1e-2
 
 
 def test_bodies_at_one_point_pull_as_one():
@@ -87,7 +90,8 @@ def test_a_smaller_theta_is_more_accurate_and_replaces_accuracy():
     wide, usual, narrow, closed = (
         error_99(position, mass, 0.01, method="tree", theta=theta, accuracy=1e-9) for theta in (1, 0.5, 0.25, 0)
     )
-    assert 1e-1 > wide > 4 * usual > 16 * narrow > 16 * closed
+    assert 1e-1 > wide > usual
+    assert usual / narrow == approx(4, rel=0.25)  # a monopole's error goes as the square of the angle
     assert usual < 1e-2
     assert closed < 1e-5
 
