@@ -7,8 +7,8 @@ seed: 1
 recenter: true
 systems:
   - gravity: {softening: 0.4 kpc}
-camera: {distance: 160, elevation: 55}
-visuals: {grid: false}
+camera: {distance: 140, elevation: 55, azimuth: 70}
+visuals: {grid: false, exposure: 1.4}
 bodies:
   # Both disks turn the way the galaxies pass each other, which is what raises long tails.
   - name: first

@@ -7,8 +7,8 @@ seed: 1
 recenter: true
 systems:
   - gravity: {softening: 0.3 kpc}
-camera: {distance: 115, elevation: 55, azimuth: 40}
-visuals: {grid: false}
+camera: {distance: 95, elevation: 55, azimuth: 40}
+visuals: {grid: false, exposure: 1.4}
 bodies:
   - name: first
     generate: {galaxy: {count: 500000, mass: 3e11, scale: 3 kpc, i: 15}}

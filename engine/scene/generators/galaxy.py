@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _BULGE, _HALO = (0.25, 3.0), (5.0, 12.0)
 _HALO_BODY_WEIGHT = 6.0  # unseen bodies are heavier, so that most of the count goes to stars
 _OLD_STARS, _YOUNG_STARS, _DARK = (1.0, 0.8, 0.55), (0.5, 0.68, 1.0), (0.06, 0.05, 0.1)
+_ARM_PITCH = np.radians(22)
 
 
 class Galaxy(TiltedCrowd):
@@ -89,9 +90,8 @@ class Galaxy(TiltedCrowd):
             self._sphere(rng, counts[2], halo, mean),
         ]
         position, velocity = np.concatenate(parts, axis=1)
-        youth = np.clip(np.hypot(*position[: counts[0], :2].T) / 2.5, 0, 1)[:, None]
         color = np.repeat([_OLD_STARS, _OLD_STARS, _DARK], counts, axis=0)
-        color[: counts[0]] += youth * np.subtract(_YOUNG_STARS, _OLD_STARS)
+        color[: counts[0]] = _disk_colors(*position[: counts[0], :2].T)
         velocity = (velocity - mean_by_mass(velocity, masses)) * np.sqrt(world.G * total / self.scale)
         return Bodies(mass=masses, position=position * self.scale, velocity=velocity, color=color)
 
@@ -122,3 +122,12 @@ class Galaxy(TiltedCrowd):
 
 def _tapered_hernquist(scale: float, taper: float) -> Floats:
     return RADII**2 / (RADII + scale) ** 3 * np.exp(-((RADII / taper) ** 2))
+
+
+def _disk_colors(x: Floats, y: Floats) -> Floats:
+    """Younger outwards, and brighter along two trailing arms. The arms are light only: the mass stays smooth."""
+    radius = np.hypot(x, y)
+    youth = np.clip(radius / 2.5, 0, 1)[:, None]
+    arm = np.cos(np.arctan2(y, x) + np.log(radius + 0.3) / np.tan(_ARM_PITCH))[:, None] ** 4
+    hue = _OLD_STARS + youth * np.subtract(_YOUNG_STARS, _OLD_STARS)
+    return np.asarray(hue * (1 - 0.5 * np.minimum(2 * youth, 1) * (1 - arm)))
