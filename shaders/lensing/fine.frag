@@ -14,10 +14,13 @@ const float GOLDEN = 0.618034;
 
 void main() {
     int skipped = smooth_images(of_cell(cells, gl_FragCoord.xy));
+    vec3 hole = vec3(0.0, 0.0, 1.0) * view_to_look, middle = view_direction(gl_FragCoord.xy);
+    vec2 outward = normalize(middle.xy * hole.z - hole.xy * middle.z + 1e-12);
     sum = vec4(0.0);
     for (int index = 0; index < ray_count; index++) {
-        vec2 within = vec2((index + lattice_shift) / ray_count, fract(0.5 + (first_ray + index) * GOLDEN));
-        vec3 look = look_direction(floor(gl_FragCoord.xy) + within);
+        // A lattice for a disk seen edge on. Rings slip through one at some angles, so they get a row across them.
+        vec2 lattice = vec2((index + lattice_shift) / ray_count, fract(0.5 + (first_ray + index) * GOLDEN)) - 0.5;
+        vec3 look = look_direction(gl_FragCoord.xy + (skipped == 0 ? lattice : lattice.x * outward));
         Ray ray = launch(look);
         vec4 light = vec4(0.0), point;
         while (ray.fate == UNFINISHED) {

@@ -163,16 +163,29 @@ def _supersample(
     gas: DiskTables,
     blurs: Floats32,
 ) -> None:
-    """Average the disk over a Fibonacci lattice in each of these pixels."""
+    """Average the disk over many rays in each of these pixels."""
     total, share = len(pixels) * optics.samples, f32(1 / optics.samples)
     for first in range(0, total, LANES):
         for lane in range(LANES):
             pixel, sample = divmod(min(first + lane, total - 1), optics.samples)
-            across, down = (f32(sample) + f32(0.5)) * share, f32((0.5 + sample * _GOLDEN) % 1)
-            _aim(bundle, lane, optics, f32(left + pixels[pixel] - 1) + across, f32(row) + down)
+            x, y = f32(left + pixels[pixel]) - f32(0.5), f32(row) + f32(0.5)
+            edge_on = blurs[pixels[pixel], 0] > f32(disk.ROUGH_SHARE) * gas[0].log_span
+            across, down = _sample_offset(sample, x, y, edge_on, optics)
+            _aim(bundle, lane, optics, x + across, y + down)
         trace_bundle(bundle, optics.observer, f32(geodesic.STEP), optics.max_steps, f32(1), f32(0))
         for lane in range(min(LANES, total - first)):
             _add_disk(layers, pixels[(first + lane) // optics.samples], share, bundle, lane, optics, gas, blurs)
+
+
+@inline_kernel
+def _sample_offset(sample: int, x: f32, y: f32, edge_on: bool, optics: Optics) -> tuple[f32, f32]:
+    """Rings get a row of rays across them, since they slip through a lattice at some angles and look dotted."""
+    along = (f32(sample) + f32(0.5)) / f32(optics.samples) - f32(0.5)
+    if edge_on:
+        return along, f32((0.5 + sample * _GOLDEN) % 1 - 0.5)
+    right, down = x - f32(0.5) * f32(optics.width), y - f32(0.5) * f32(optics.height)
+    scale = along / np.sqrt(right * right + down * down + f32(1e-6))
+    return right * scale, down * scale
 
 
 @inline_kernel

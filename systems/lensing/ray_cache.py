@@ -19,7 +19,7 @@ HOLE_PIXELS, ROUGH_PIXELS = 0.3, 0.7  # depths just short of those that mask.fra
 _CORNERS = ("corner_sky", "corner_radii", "corner_azimuths")
 _RAYS_A_PASS = 16  # keeps a shader inside llvmpipe's limit on loops, and a GPU's watchdog quiet
 _STILL_PIXELS = 0.05  # in the window, a picture that would move less than this counts as at rest
-_GOLDEN = (5**0.5 - 1) / 2
+_SHIFTS = (0.5, 0.0, 0.75, 0.25, 0.625, 0.125, 0.875, 0.375)  # each pass halves the gaps that the earlier ones left
 
 
 class RayCache:
@@ -113,7 +113,7 @@ class RayCache:
             mask_depth=ROUGH_PIXELS,
             ray_count=count,
             first_ray=self.fine_rays,
-            lattice_shift=(0.5 + _GOLDEN * (self.fine_rays // count)) % 1,
+            lattice_shift=_SHIFTS[self.fine_rays // count % len(_SHIFTS)],
         )
         self.fine_rays += count
 
