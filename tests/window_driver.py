@@ -68,7 +68,8 @@ class Driver:
         push, pop = imgui.push_id, imgui.pop_id
         patch.setattr(imgui, "push_id", lambda name: (self._scopes.append(str(name)), push(name)))
         patch.setattr(imgui, "pop_id", lambda: (self._scopes.pop(), pop()))
-        self.session = Session(source)
+        self.session = Session()
+        self.session.open(source)
         self.session.request(lambda: setattr(self.session.playback, "paused", paused))
         self.window = Window(self.session, built_in_panels(), size)
         self.draw()
@@ -77,7 +78,7 @@ class Driver:
     def close(self):
         self.xdotool("mouseup", 1, "mouseup", 3, "keyup", "shift", "keyup", "ctrl")
         self.window.close()
-        self.session.simulation.close()
+        self.session.close()
 
     # Looking
 

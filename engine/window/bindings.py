@@ -79,7 +79,7 @@ SECTIONS = {
         ("open", "Ctrl+O", "Open a scene or a save"),
         ("save", "Ctrl+S", "Save this moment"),
         ("export", "Ctrl+E", "Export as a scene"),
-        ("picture", "Ctrl+P", "Export a picture of any size"),
+        ("picture", "Ctrl+P", "Export a large picture"),
         ("help", "H | F1", "List the controls"),
         ("cancel", "Esc", "Close what is open, or else quit"),
         ("quit", "Ctrl+Q", "Quit"),

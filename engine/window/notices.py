@@ -1,8 +1,8 @@
 """What the window tells the user, and what it asks."""
 
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING, Literal
 
@@ -29,7 +29,7 @@ class Dialog:
 
     title: str
     text: str
-    answers: dict[str, Callable[[], object]] = field(default_factory=dict)
+    answers: Mapping[str, Callable[[], object]]
     content: "Callable[[WindowFrame], object] | None" = None
     """Draws widgets between the text and the answers."""
     width: float = 460.0

@@ -23,9 +23,9 @@ log = logging.getLogger("gravwell")
 
 
 class Session:
-    """It needs no GL, so it can start loading while the window is being made."""
+    """It starts with no scene, and needs no GL."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self) -> None:
         self.simulation = Simulation()
         self.playback = self.simulation.playback
         self.snapshot, self.status, _ = self.simulation.take()
@@ -45,7 +45,9 @@ class Session:
         self._warnings: set[str] = set()
         self._watcher = Watcher(())
         self._resources: dict[type, Any] = {}
-        self.open(source)
+
+    def close(self) -> None:
+        self.simulation.close()
 
     @property
     def settled(self) -> bool:

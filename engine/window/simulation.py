@@ -56,6 +56,8 @@ class Status:
     last_tick: int
     edit_ticks: tuple[int, ...]
     timeline_bytes: int
+    ticks_run: int
+    """Replays included."""
     undo: str | None
     redo: str | None
     unsaved: bool
@@ -259,6 +261,7 @@ class Simulation:
             last_tick=timeline.last,
             edit_ticks=timeline.edit_ticks,
             timeline_bytes=timeline.nbytes,
+            ticks_run=stage.ticks_run,
             undo=stage.undos.label,
             redo=stage.redos.label,
             unsaved=stage.unsaved,

@@ -37,6 +37,7 @@ class Stage:
         self.files = source.files_of(world)
         self.timeline = Timeline(self.initial)
         self.undos, self.redos = Moments(), Moments()
+        self.ticks_run = 0
         self._numbers = itertools.count(1)
         self._version = 0
         self._saved_versions = {0}
@@ -112,6 +113,7 @@ class Stage:
             raise
         finally:
             self.timeline.last = max(self.timeline.last, world.ticks)
+        self.ticks_run += goal - start
         if edited and goal == tick_of(edited):
             self.put(edited)
         self._book(perf_counter() - started)

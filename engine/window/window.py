@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from time import perf_counter, sleep
+from typing import TYPE_CHECKING
 
 import pyglet
 
@@ -21,10 +22,16 @@ from gravwell.engine.window.frame import WindowFrame  # noqa: E402
 from gravwell.engine.window.gui import Gui  # noqa: E402
 from gravwell.engine.window.layout import Layout  # noqa: E402
 from gravwell.engine.window.session import Session  # noqa: E402
+from gravwell.engine.window.source import Source  # noqa: E402
+from gravwell.engine.window.still import Still  # noqa: E402
+
+if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
 
 SIZE = 1280, 720
 _SMALLEST = 640, 480
 _FRAME_SECONDS = 1 / 60
+_IDLE_SECONDS = 1 / 20  # while nothing changes, the cores are better left to the simulation
 _SWITCH_SECONDS = 0.0002  # Python's default of 5 ms would stall a frame each time that it lets go of the GIL
 _BACKGROUND = 0.012, 0.016, 0.03
 
@@ -40,18 +47,23 @@ class Window:
         self.graphics = Graphics(window_context())
         self._gui = Gui(self.native, self.graphics)
         self.events, self.layout = Events(), Layout()
+        self._still, self._showed_still = Still(), False
         self.native.push_handlers(self.events)
         self._opened_at = self._drawn_at = perf_counter()
         self._switch_seconds = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_SECONDS)
 
-    def run(self) -> None:
-        """Until the user quits."""
+    def run(self, source: Source) -> None:
+        """Until the user quits. The first frame comes before the loading, which would hold it up."""
+        self.session.opening = source.name
+        self.draw()
+        self.session.open(source)
         earlier = signal.signal(signal.SIGINT, self._on_interrupt)
         try:
             while not self.session.finished:
-                self.draw()
-                sleep(max(self._drawn_at + _FRAME_SECONDS - perf_counter(), 0))
+                given = self.draw().input
+                idle = self._showed_still and not (any(given.motion) or given.chords or self.events.waiting)
+                sleep(max(self._drawn_at + (_IDLE_SECONDS if idle else _FRAME_SECONDS) - perf_counter(), 0))
         finally:
             signal.signal(signal.SIGINT, earlier)
 
@@ -61,11 +73,12 @@ class Window:
         self.native.dispatch_events()
         self.session.update()
         frame = self._new_frame()
-        for phase in (Phase.INPUT, Phase.RENDER, Phase.UI):
-            self._run([panel for panel in self._panels if panel.phase == phase], frame)
-            if phase == Phase.INPUT:
-                vars(frame).pop("camera", None)  # the controls have moved it
-            self._run([system for system in frame.snapshot.frame_systems if system.phase == phase], frame)
+        self._run_phase(Phase.INPUT, frame)
+        self._showed_still = self._still.show(frame)
+        if not self._showed_still:
+            self._run_phase(Phase.RENDER, frame)
+            self._still.keep(frame)
+        self._run_phase(Phase.UI, frame)
         self.layout.draw_rails()
         frame.use_target()
         self._gui.draw(frame.target)
@@ -112,6 +125,12 @@ class Window:
         frame.target.clear(*_BACKGROUND, viewport=(0, 0, *size))
         return frame
 
+    def _run_phase(self, phase: Phase, frame: WindowFrame) -> None:
+        self._run([panel for panel in self._panels if panel.phase == phase], frame)
+        if phase == Phase.INPUT:
+            vars(frame).pop("camera", None)  # the controls have moved it
+        self._run([system for system in frame.snapshot.frame_systems if system.phase == phase], frame)
+
     def _run(self, systems: list[FrameSystem], frame: WindowFrame) -> None:
         session = self.session
         for number, system in enumerate(systems):
@@ -148,10 +167,11 @@ class Window:
             native.set_caption(caption)
 
 
-def _open_native(size: tuple[int, int]) -> "pyglet.window.BaseWindow":
+def _open_native(size: tuple[int, int]) -> "BaseWindow":
     try:
-        config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
-        native = pyglet.window.Window(*size, caption="gravwell", resizable=True, file_drops=True, config=config)
+        config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True)  # type: ignore[abstract]
+        config.double_buffer = True
+        native: BaseWindow = pyglet.window.Window(*size, "gravwell", resizable=True, file_drops=True, config=config)
     except Exception as error:  # pyglet's own kinds cannot be imported without a display
         raise SimulationError(
             f"cannot open a window ({str(error).strip() or type(error).__name__}): it needs a display and OpenGL 3.3. "

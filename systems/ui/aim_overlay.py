@@ -27,8 +27,9 @@ class AimOverlay(FrameSystem):
         if aim is None:
             return
         magnification = float(frame.camera.project(aim.position)[1])
-        if aim.throw is not None:
+        if aim.tip is not None:
             self._draw_throw(frame, aim, magnification)
+            frame.draw.arrow(aim.position, aim.tip, None, 2)
         elif aim.around and (pending.circular or pending.shape == "ring"):
             frame.draw.circle(aim.around.center, math.dist(aim.position, aim.around.center), frame.draw.ink(0.35))
         size = pending.size if pending.shape == "cluster" else pending.radius * frame.visuals.body_scale
@@ -49,7 +50,6 @@ class AimOverlay(FrameSystem):
             frame.draw.line(path, tuple(color), 2)
             if hits:
                 frame.draw.marker(path[-1], tuple(color), 7, "cross")
-        frame.draw.arrow(aim.position, aim.tip, None, 2)
 
         first, *rest = readout(frame, aim, prediction)
         imgui.set_next_window_pos(_beside_pointer(frame, aim))

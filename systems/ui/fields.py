@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from gravwell.components.base import Model, field_values, parameters
+from gravwell.components.described import described
 from gravwell.components.dimensions import QUANTITY, Dimension
 from gravwell.components.fields import Mark, dimension_of, has_mark
 from gravwell.engine.ecs.world import World
@@ -33,7 +34,7 @@ _MOST_ITEMS = 20
 def model_rows(form: Form, model: Model, names: Iterable[str]) -> None:
     """For a model that belongs to the window, and so can be set at once."""
     for name in names:
-        field_row(form, name, type(model).model_fields[name], getattr(model, name), partial(setattr, model, name))
+        field_row(form, name, described(type(model))[name], getattr(model, name), partial(setattr, model, name))
 
 
 def world_rows(form: Form, kind: type[Model], values: Mapping[str, Any], find: Callable[[World], Model]) -> None:
@@ -46,7 +47,7 @@ def world_rows(form: Form, kind: type[Model], values: Mapping[str, Any], find: C
 
     for name, value in values.items():
         assign = form.edit(name.replace("_", " "), partial(change, name))
-        field_row(form, name, kind.model_fields[name], value, assign)
+        field_row(form, name, described(kind)[name], value, assign)
 
 
 def settings_of(model: Model) -> dict[str, Any]:
@@ -110,7 +111,7 @@ def _list_rows(form: Form, name: str, items: list[Model], assign: Assign) -> Non
     for place, item in enumerate(items):
         with widgets.scope(f"{name} {place}"):
             widgets.heading(f"{name} {place + 1}")
-            for key, field in parameters(type(item)).items():
+            for key, field in described(type(item)).items():
                 field_row(form, key, field, getattr(item, key), partial(replace, place, key))
 
 
@@ -141,7 +142,7 @@ def _alternatives(annotation: Any) -> Iterator[Any]:
 
 def _scale(frame: WindowFrame, field: FieldInfo, whole: bool) -> Scale:
     limits: dict[str, float] = {}
-    pending = [field]
+    pending: list[Any] = [field]
     while pending:
         note = pending.pop()
         pending += [*note.metadata, note.annotation] if isinstance(note, FieldInfo) else get_args(note)

@@ -134,7 +134,7 @@ class Chooser:
         if not path.exists():
             self._use(path)
             return
-        answers = {"Replace": partial(self._use, path), "Cancel": self.show}
+        answers: dict[str, Callable[[], object]] = {"Replace": partial(self._use, path), "Cancel": self.show}
         session.dialog = Dialog("Replace this file?", f"{path} exists already.", answers)
 
     def _use(self, path: Path) -> None:

@@ -53,8 +53,14 @@ def _keeping_work(frame: WindowFrame, doing: str, proceed: Proceed) -> None:
     if not frame.session.unsaved:
         proceed()
         return
-    answers = {"Save…": partial(_save, frame, proceed), "Don't save": proceed, "Cancel": lambda: None}
-    frame.session.dialog = Dialog(f"Save before {doing}?", "This run has work that is in no file.", answers)
+    answers: dict[str, Proceed] = {
+        "Save…": partial(_save, frame, proceed),
+        "Don't save": proceed,
+        "Cancel": lambda: None,
+    }
+    frame.session.dialog = Dialog(
+        f"Save before {doing}?", "This run has edits or computing that have not been saved.", answers
+    )
 
 
 def _save(frame: WindowFrame, proceed: Proceed | None = None) -> None:

@@ -1,7 +1,8 @@
 """Rows of a label and a control. Each is given a value, and a function to call with a new one."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -21,32 +22,62 @@ _DRAG_PIXELS = 3.0
 
 
 @dataclass
-class _Hand:
-    """The one control that is in use."""
+class _Typing:
+    text: str
+    first_text: str
+    opened_in: int
+    seen_in: int
+    """Both are ImGui frames."""
+    shown: float = 0.0
+    """The number that the field held, whose unit a plain number takes."""
 
-    control: int = 0
+
+@dataclass
+class _Hand:
+    """What is being done to the controls. The snapshot lags behind it."""
+
     gesture: Hashable = None
     start: float = 0.0
-    value: float | None = None
-    """While it is dragged. The snapshot lags behind it."""
-    text: str | None = None
-    """While it is typed in."""
-    first_text: str = ""
-    opened_in: int = 0
-    """An ImGui frame."""
+    dragged_to: float | None = None
+    typing: dict[int, _Typing] = field(default_factory=dict)
+    """By ImGui's id. There are two while a click leaves one field for another."""
+
+    def begin_typing(self, name: str, text: str, shown: float = 0.0) -> _Typing:
+        now = imgui.get_frame_count()
+        self.typing[imgui.get_id(name)] = typing = _Typing(text, text, now, now, shown)
+        return typing
+
+    def typing_in(self, name: str) -> _Typing | None:
+        """It is forgotten unless it is asked for in every frame."""
+        now = imgui.get_frame_count()
+        self.typing = {key: typing for key, typing in self.typing.items() if typing.seen_in >= now - 1}
+        if typing := self.typing.get(imgui.get_id(name)):
+            typing.seen_in = now
+        return typing
+
+    def end_typing(self, name: str) -> None:
+        del self.typing[imgui.get_id(name)]
 
 
 class Form:
-    def __init__(self, frame: WindowFrame) -> None:
-        self.frame, self.units = frame, frame.snapshot.units
+    """`around` is entered for each edit that it makes."""
+
+    def __init__(
+        self, frame: WindowFrame, around: Callable[[World], AbstractContextManager[Any]] = nullcontext
+    ) -> None:
+        self.frame, self.units, self._around = frame, frame.snapshot.units, around
         self._hand = frame.session.resource(_Hand)
 
     def edit(self, what: str, change: Callable[[World, Any], object]) -> Assign:
         """An `assign` that changes the world. All of one drag is undone together."""
 
+        def apply(value: Any, world: World) -> None:
+            with self._around(world):
+                change(world, value)
+
         def assign(value: Any) -> None:
             gesture = self._hand.gesture if imgui.is_mouse_down(0) else None
-            self.frame.session.edit(f"change {what}", lambda world: change(world, value), gesture)
+            self.frame.session.edit(f"change {what}", partial(apply, value), gesture)
 
         return assign
 
@@ -78,15 +109,14 @@ class Form:
     def text(self, name: str, value: str, assign: Assign, explanation: str | None = None, hint: str = "") -> None:
         """It is assigned on Enter, or on leaving the field."""
         widgets.label(name, explanation)
-        hand, control = self._hand, imgui.get_id(f"##{name}")
-        mine = hand.control == control and hand.text is not None
-        _, text = imgui.input_text_with_hint(f"##{name}", hint, (hand.text or "") if mine else value)
+        typing = self._hand.typing_in(name)
+        _, text = imgui.input_text_with_hint(f"##{name}", hint, typing.text if typing else value)
         if imgui.is_item_active():
-            hand.control, hand.text = control, text
-        elif mine:
-            hand.text = None
-        if imgui.is_item_deactivated_after_edit() and text != value:
-            self._give(name, assign, lambda: text)
+            (typing or self._hand.begin_typing(name, value)).text = text
+        elif typing:
+            self._hand.end_typing(name)
+            if text != typing.first_text:
+                self._give(name, assign, lambda: text)
 
     def number(
         self,
@@ -114,39 +144,40 @@ class Form:
     def _number(
         self, name: str, value: float | None, scale: Scale, assign: Assign, width: float, optional: bool
     ) -> None:
-        hand, control = self._hand, imgui.get_id(f"##{name}")
-        if hand.control == control and hand.text is not None:
-            text = self._type(name, width)
-            if text is not None:
+        hand = self._hand
+        if typing := hand.typing_in(name):
+            if self._type(name, typing, width):
+                text, shown = typing.text, typing.shown
                 empty = optional and text.strip().lower() in ("", "auto")
-                self._give(name, assign, lambda: None if empty else scale.read(text, hand.start, self.units))
+                self._give(name, assign, lambda: None if empty else scale.read(text, shown, self.units))
             return
         released = imgui.button(f"##{name}", ImVec2(width, 0))
         if imgui.is_item_activated():
-            hand.control, hand.gesture, hand.start, hand.value, hand.text = control, object(), value or 0.0, None, None
-        if released and hand.value is None:
-            hand.text = hand.first_text = "" if value is None else scale.for_typing(value, self.units)
-            hand.opened_in, self.frame.input.focusing = imgui.get_frame_count(), True
+            hand.gesture, hand.start, hand.dragged_to = object(), value or 0.0, None
+        if released and hand.dragged_to is None:
+            hand.begin_typing(name, "" if value is None else scale.for_typing(value, self.units), value or 0.0)
+            self.frame.input.focusing = True
         elif imgui.is_item_active() and imgui.is_mouse_dragging(0, _DRAG_PIXELS):
             value = scale.dragged(hand.start, imgui.get_mouse_drag_delta(0, _DRAG_PIXELS).x / width)
-            if value != hand.value:
-                hand.value = value
+            if value != hand.dragged_to:
+                hand.dragged_to = value
                 self._give(name, assign, lambda: value)
         widgets.tip("Drag, or click to type")
         _paint_number("auto" if value is None else scale.written(value, self.units), value, scale)
 
-    def _type(self, name: str, width: float) -> str | None:
-        """Returns the text when it is finished, if it has changed."""
-        hand = self._hand
-        age = imgui.get_frame_count() - hand.opened_in
+    def _type(self, name: str, typing: _Typing, width: float) -> bool:
+        """Returns whether it has just been finished, with another text."""
+        age = typing.seen_in - typing.opened_in
         if age == 1:
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(width)
-        _, text = imgui.input_text(f"##{name} typed", hand.text or "", imgui.InputTextFlags_.auto_select_all)
-        opening = age < _FRAMES_TO_FOCUS and not imgui.get_io().want_text_input
+        _, typing.text = imgui.input_text(f"##{name} typed", typing.text, imgui.InputTextFlags_.auto_select_all)
+        opening = age < _FRAMES_TO_FOCUS and not (imgui.is_item_active() and imgui.get_io().want_text_input)
         self.frame.input.focusing |= opening
-        hand.text = text if opening or imgui.is_item_active() else None
-        return text if hand.text is None and text != hand.first_text else None
+        if opening or imgui.is_item_active():
+            return False
+        self._hand.end_typing(name)
+        return typing.text != typing.first_text
 
     def _give(self, name: str, assign: Assign, value: Callable[[], Any]) -> None:
         try:
@@ -165,7 +196,7 @@ def _paint_number(text: str, value: float | None, scale: Scale) -> None:
         canvas.add_rect_filled(low, ImVec2(x + 1, high.y), imgui.get_color_u32(imgui.Col_.header), 4)
         top = high.y - 4 if place.x - 3 < x < place.x + size.x + 3 else low.y  # clear of the text
         canvas.add_rect_filled(ImVec2(x - 1, top), ImVec2(x + 2, high.y), imgui.get_color_u32(imgui.Col_.slider_grab))
-    elif place.x - low.x > 20:
+    elif place.x - low.x > 24:
         color, y = imgui.get_color_u32(imgui.Col_.text_disabled, 0.55), (low.y + high.y) / 2
         for tip, base in ((low.x + 7, low.x + 11), (high.x - 7, high.x - 11)):
             canvas.add_triangle_filled(

@@ -19,6 +19,7 @@ _ABOVE_SCALE_BAR = 44.0
 _ABOVE_LEGEND = 80.0
 _HINT_SECONDS = 30.0
 _LONG_TICK_SECONDS = 2.0
+_PATIENCE_SECONDS = 1.0
 _LINGER_SECONDS = 0.5  # kernels compile one after another
 _LONGEST = 700  # letters
 _TONES = {"note": "ink", "warning": "warning", "error": "error"}
@@ -27,6 +28,7 @@ _TONES = {"note": "ink", "warning": "warning", "error": "error"}
 class Messages(FrameSystem):
     phase = Phase.UI
 
+    _settled_at: float = 0.0
     _compiled_at: float = -_LINGER_SECONDS
 
     def process(self, frame: WindowFrame) -> None:
@@ -44,6 +46,8 @@ class Messages(FrameSystem):
 
     def _waiting_for(self, frame: WindowFrame) -> str:
         session = frame.session
+        if session.settled or frame.input.drag or imgui.is_any_item_active():
+            self._settled_at = frame.clock
         if is_compiling():
             self._compiled_at = frame.clock
         if frame.clock - self._compiled_at < _LINGER_SECONDS:
@@ -55,7 +59,7 @@ class Messages(FrameSystem):
         since = session.simulation.ticking_since
         if since is not None and perf_counter() - since > _LONG_TICK_SECONDS:
             return f"This tick has taken {perf_counter() - since:.0f} s so far."
-        return ""
+        return "Working…" if frame.clock - self._settled_at > _PATIENCE_SECONDS else ""
 
 
 def _hint(frame: WindowFrame) -> str:

@@ -31,6 +31,7 @@ _TYPICAL: dict[Kind, tuple[str, str, float, float]] = {
     "particle": ("1e12 kg", "2000 kg/m^3", 1e-9, 0.03),
 }
 _TICKS_IN_ORBIT = 400  # at a sixth of the camera's distance, round the first star of an empty scene
+_LIGHTEST_HOST = "100 Mearth"  # for a planet
 _RING_SPREAD = 0.06
 
 
@@ -49,7 +50,7 @@ class Pending:
     size: float = 0.0
     """A cluster's core radius."""
     chosen: bool = False
-    """Until the user chooses, it is a star where there is nothing to orbit, and otherwise a planet."""
+    """Until the user chooses, it is a star in an empty scene, a particle round a planet, and else a planet."""
     placing: bool = False
     """Whether the place tool is in hand."""
 
@@ -62,7 +63,10 @@ class Pending:
         return self.kind.replace("_", " ") if self.shape == "body" else self.shape
 
     def suit(self, frame: WindowFrame) -> None:
-        kind: Kind = "planet" if frame.snapshot.masses.any() else "star"
+        snapshot, rows = frame.snapshot, frame.camera.reference.rows
+        host = snapshot.masses[rows[0]] if rows else snapshot.masses.max(initial=0)
+        light = snapshot.units and host < snapshot.units.convert(_LIGHTEST_HOST, MASS)
+        kind: Kind = "star" if not snapshot.masses.any() else "particle" if light else "planet"
         if not self.density or (not self.chosen and kind != self.kind):
             self.become(kind, frame)
 
@@ -86,7 +90,7 @@ class Pending:
         stem = self.name.strip() or words(self.kind)
         names = itertools.chain([stem] * bool(self.name.strip()), (f"{stem} {n}" for n in itertools.count(1)))
         return world.spawn(
-            *([] if self.kind == "particle" else [Trail()]),
+            Trail(),
             name=next(name for name in names if name not in world),
             mass=self.mass,
             radius=self.radius,
@@ -100,8 +104,8 @@ class Pending:
         stars = Plummer(count=self.count, mass=self.mass, scale=self.size).generate(world)
         return world.spawn_many(
             mass=stars.mass,
-            position=position + stars.position,
-            velocity=velocity + stars.velocity,
+            position=position + np.asarray(stars.position),
+            velocity=velocity + np.asarray(stars.velocity),
             kind="particle",
             color=self.color,
         )

@@ -1,4 +1,4 @@
-"""Screenshots, and pictures of any size. Both leave out the panels."""
+"""Screenshots, and large pictures. Both leave out the panels."""
 
 import dataclasses
 from collections.abc import Callable

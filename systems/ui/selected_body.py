@@ -2,6 +2,8 @@
 
 import dataclasses
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -24,6 +26,7 @@ from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui import fields, widgets
 from gravwell.systems.ui.form import Form
 from gravwell.systems.ui.orbit_camera import follow
+from gravwell.systems.ui.picking import drawn_radius
 from gravwell.systems.ui.primary import primary_row
 from gravwell.systems.ui.scales import Scale
 
@@ -48,25 +51,23 @@ class SelectedBodyPanel(FrameSystem):
         if body is None or (row := snapshot.row_of(body)) is None:
             widgets.note("Or click one in the scene.")
             return
-        form = Form(frame)
+        form = Form(frame, partial(_horizon_following, body))
         with widgets.scope(str(body)):
-            _buttons(frame, body, row)
+            _buttons(frame, body)
             _basics(form, body, row)
             _orbit(frame, row)
             _motion(form, body, row)
             _components(form, body)
 
 
-def _buttons(frame: WindowFrame, body: int, row: int) -> None:
-    reference, snapshot = reference_to(frame.snapshot, body), frame.snapshot
+def _buttons(frame: WindowFrame, body: int) -> None:
+    reference = reference_to(frame.snapshot, body)
     followed = frame.view.camera.follow == reference
     clicked = widgets.buttons(["Follow", "Zoom to", "Remove"], "Follow" if followed else None)
     if clicked == "Follow":
         follow(frame, None if followed else reference)
     elif clicked == "Zoom to":
-        hole = snapshot.having(BlackHole).get(body)
-        size = 3 * hole.horizon if hole else snapshot.radii[row] * frame.visuals.body_scale
-        follow(frame, reference, distance=_RADII_AWAY * float(size) or frame.camera.distance / 10)
+        follow(frame, reference, distance=_RADII_AWAY * drawn_radius(frame, body) or frame.camera.distance / 10)
     elif clicked == "Remove":
         frame.input.requested.add("remove")
     imgui.spacing()
@@ -89,6 +90,21 @@ def _basics(form: Form, body: int, row: int) -> None:
         form.number("Density", density, Scale(DENSITY, 0), form.edit("density", partial(_set_density, body)))
     color = None if np.isnan(snapshot.colors[row, 0]) else tuple(snapshot.colors[row].tolist())
     form.color("Colour", color, form.edit("colour", lambda world, rgb: setattr(world[body][Render], "color", rgb)))
+
+
+@contextmanager
+def _horizon_following(body: int, world: World) -> Iterator[None]:
+    """A horizon that was left to its default keeps up with an edit of the mass, the spin or the radius."""
+
+    def default() -> float | None:
+        it = world[body]
+        sized = BlackHole in it and (it.radius if world.c is None else it.mass * world.G)
+        return it[BlackHole].default_horizon(it.mass, it.radius, world.G, world.c) if sized else None
+
+    before = default()
+    yield
+    if before and (after := default()) and math.isclose(world[body][BlackHole].horizon, before):
+        world[body][BlackHole].horizon = after
 
 
 def _set_kind(body: int, world: World, kind: Kind) -> None:
@@ -164,7 +180,7 @@ def _components(form: Form, body: int) -> None:
 
 
 def _component(form: Form, body: int, component: object) -> None:
-    kind = type(component)
+    kind: type[Any] = type(component)
     flags = imgui.TreeNodeFlags_.default_open
     imgui.push_style_color(imgui.Col_.header, imgui.get_color_u32(imgui.Col_.button))
     is_open, kept = imgui.collapsing_header(widgets.words(scene_name(kind)), True, flags)

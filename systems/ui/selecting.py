@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.camera import Camera
 from gravwell.engine.gfx.reference import find_row, reference_to
@@ -11,11 +9,10 @@ from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.input import Drag
 from gravwell.systems.ui.orbit_camera import follow
+from gravwell.systems.ui.picking import FEW, body_at, disc_of
 from gravwell.systems.ui.selected_body import TITLE
 
-_REACH_PIXELS = 10.0
-_APART_PIXELS = 4.0
-_HOVER_UP_TO = 3000  # bodies; among more, the pointer is always over one
+_LARGE_PIXELS = 80.0  # a drag on a body with a larger radius turns the camera
 
 
 @dataclass(frozen=True)
@@ -25,21 +22,6 @@ class _Grip:
     camera: Camera
     """As it was at the start, since the frame of reference may move with the body."""
     position: Floats
-
-
-def body_at(frame: WindowFrame, pixel: tuple[float, float]) -> int | None:
-    """Of a planet and a moon that cannot be told apart, the planet."""
-    snapshot, camera = frame.snapshot, frame.camera
-    body = camera.pick(*pixel, reach=_REACH_PIXELS, body_scale=frame.visuals.body_scale)
-    if body is None or len(snapshot) > _HOVER_UP_TO:
-        return body
-    pixels = camera.project(snapshot.positions)[0]
-    row = snapshot.row_of(body)
-    heavier = (np.hypot(*(pixels - pixels[row]).T) < _APART_PIXELS) & (snapshot.masses > snapshot.masses[row])
-    is_large = (
-        snapshot.radii[row] * frame.visuals.body_scale * camera.project(snapshot.positions[row])[1] > _APART_PIXELS
-    )
-    return body if is_large or not heavier.any() else int(snapshot.ids[np.argmax(snapshot.masses * heavier)])
 
 
 class SelectTool(FrameSystem):
@@ -72,11 +54,9 @@ class SelectTool(FrameSystem):
     def _press(self, frame: WindowFrame, drag: Drag) -> None:
         """The body is chosen now, since it may have moved on by the release."""
         body = self._under_press = body_at(frame, drag.start)
-        if body is not None and body == frame.selected:
-            row = frame.snapshot.row_of(body)
-            size = frame.snapshot.radii[row] * frame.visuals.body_scale
-            if size < frame.camera.distance / 8:  # a drag on a body that fills the view turns the camera
-                drag.claimed, self._grip = True, _Grip(drag, body, frame.camera, frame.snapshot.positions[row])
+        if body is not None and body == frame.selected and disc_of(frame, body)[1] < _LARGE_PIXELS:
+            position = frame.snapshot.positions[frame.snapshot.row_of(body)]
+            drag.claimed, self._grip = True, _Grip(drag, body, frame.camera, position)
 
     def _move(self, frame: WindowFrame, grip: _Grip) -> None:
         start, end = (grip.camera.on_plane(*pixel, grip.position) for pixel in (grip.drag.start, grip.drag.position))
@@ -100,10 +80,9 @@ class HoverMark(FrameSystem):
 
     def process(self, frame: WindowFrame) -> None:
         given, snapshot = frame.input, frame.snapshot
-        if given.pointer is None or given.drag or len(snapshot) > _HOVER_UP_TO:
+        if given.pointer is None or given.drag or len(snapshot) > FEW:
             return
-        if (body := body_at(frame, given.pointer)) not in (None, frame.selected):
-            row = snapshot.row_of(body)
-            size = snapshot.radii[row] * frame.visuals.body_scale * frame.camera.project(snapshot.positions[row])[1]
-            if size < 100:
-                frame.draw.marker(snapshot.positions[row], frame.draw.ink(0.55), max(size, frame.visuals.min_size) + 7)
+        body = body_at(frame, given.pointer)
+        if body is not None and body != frame.selected and (radius := disc_of(frame, body)[1]) < _LARGE_PIXELS:
+            position = snapshot.positions[snapshot.row_of(body)]
+            frame.draw.marker(position, frame.draw.ink(0.55), max(radius, frame.visuals.min_size) + 7)

@@ -25,7 +25,10 @@ class Shortcuts(FrameSystem):
             session.notices.say("Removed all bodies. Ctrl+Z brings them back.", topic="undo")
         for name in filter(pressed, _SWITCHES):
             setattr(frame.visuals, name, not getattr(frame.visuals, name))
-        layout.hidden ^= pressed("panels")
+        if pressed("panels"):
+            layout.hidden = not layout.hidden
+            if layout.hidden:
+                session.notices.say("Tab brings the panels back.")
         session.full_screen ^= pressed("full_screen")
         if (any(layout.open.values()) or layout.hidden or frame.selected is not None) and pressed("cancel"):
             layout.hidden, layout.open = False, dict.fromkeys(layout.open)
@@ -34,7 +37,7 @@ class Shortcuts(FrameSystem):
     def _time(self, frame: WindowFrame) -> None:
         session, pressed, playback = frame.session, frame.input.pressed, frame.session.playback
         if pressed("pause"):
-            session.pause(not playback.paused)
+            session.pause(not playback.paused or (playback.goal or 0) > frame.snapshot.ticks + 1)
         if pressed("step"):
             session.step(1)
         if pressed("step_back"):

@@ -58,7 +58,7 @@ class Surroundings:
 
 
 def is_crowd(masses: Floats) -> bool:
-    return np.count_nonzero(masses) > _CROWD_FROM and bool(masses.max() < _RULING_SHARE * masses.sum())
+    return bool(np.count_nonzero(masses) > _CROWD_FROM and masses.max() < _RULING_SHARE * masses.sum())
 
 
 def _speeds(mu: Floats, to_sources: Floats, to_center: Floats, softening: float) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from gravwell.components.base import parameters
 from gravwell.engine.ecs.protocols import GravitySolver, Integrator
 from gravwell.engine.ecs.system import FrameSystem, Phase, System
 from gravwell.engine.ecs.world import World
-from gravwell.engine.snapshot import Snapshot, SystemInfo
+from gravwell.engine.snapshot import SystemInfo
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import literal
 from gravwell.systems.ui import fields, widgets
@@ -31,14 +31,14 @@ class _Costs:
     ticks: int = 0
     at: float = 0.0
 
-    def update(self, snapshot: Snapshot, clock: float, running: bool) -> None:
-        ran = snapshot.ticks - self.ticks
-        if running and self.totals and ran >= 0 and (ran == 0 or clock - self.at < _METER_SECONDS):
+    def update(self, frame: WindowFrame) -> None:
+        ticks = frame.session.status.ticks_run
+        if ticks == self.ticks or frame.clock - self.at < _METER_SECONDS:
             return
-        totals = {system.key: system.seconds for system in snapshot.systems}
-        if ran > 0 and self.totals and running:
-            self.per_tick = {key: max(total - self.totals.get(key, 0), 0) / ran for key, total in totals.items()}
-        self.totals, self.ticks, self.at = totals, snapshot.ticks, clock
+        totals = {system.key: system.seconds for system in frame.snapshot.systems}
+        ran = ticks - self.ticks  # the first stretch, which loads the kernels, has no totals before it
+        self.per_tick = {key: max(totals[key] - self.totals[key], 0) / ran for key in totals.keys() & self.totals}
+        self.totals, self.ticks, self.at = totals, ticks, frame.clock
 
 
 class SystemsPanel(FrameSystem):
@@ -46,7 +46,7 @@ class SystemsPanel(FrameSystem):
 
     def process(self, frame: WindowFrame) -> None:
         costs, snapshot = frame.session.resource(_Costs), frame.snapshot
-        costs.update(snapshot, frame.clock, frame.session.playback.running)
+        costs.update(frame)
         if not frame.panel("Systems", ICON_FA_GEARS, "left"):
             return
         form, heading = Form(frame), ""

@@ -13,7 +13,7 @@ _TONES = {
               "good": "#12853c", "warning": "#a85f00", "error": "#c62828"},
 }  # fmt: skip
 _COLORS = {
-    ("paper", 0.94): "window_bg",
+    ("paper", 0.97): "window_bg",
     ("paper", 1.0): "popup_bg title_bg title_bg_active title_bg_collapsed",
     ("paper", 0.55): "modal_window_dim_bg",
     ("paper", 0.0): "child_bg scrollbar_bg",

@@ -95,7 +95,8 @@ class TimeBar(FrameSystem):
         track = imgui.get_color_u32(imgui.Col_.frame_bg_active)
         canvas.add_rect_filled(ImVec2(left, y - 2), ImVec2(left + length, y + 2), track, 2)
         canvas.add_rect_filled(ImVec2(left, y - 2), ImVec2(now, y + 2), imgui.get_color_u32(accent, 0.6), 2)
-        met = [snapshot.ticks - (snapshot.time - event.time) / snapshot.dt for event in snapshot.events[-_MOST_MARKS:]]
+        events = snapshot.events[:: len(snapshot.events) // _MOST_MARKS + 1]
+        met = [snapshot.ticks - (snapshot.time - event.time) / snapshot.dt for event in events]
         for ticks, color, top in ((status.edit_ticks[-_MOST_MARKS:], "ink", y - 9), (met, "warning", y + 4)):
             mark = imgui.get_color_u32(tone(frame, color, 0.8))
             for x in {round(at(tick)) for tick in ticks}:

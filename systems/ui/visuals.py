@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_PALETTE
 
+from gravwell.components.described import described
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.view import Visuals
 from gravwell.engine.window.frame import WindowFrame
@@ -26,7 +27,7 @@ class VisualsPanel(FrameSystem):
                 imgui.same_line(middle)
             if imgui.checkbox(widgets.words(name), getattr(visuals, name))[0]:
                 setattr(visuals, name, not getattr(visuals, name))
-            widgets.tip(Visuals.model_fields[name].description)
+            widgets.tip(described(Visuals)[name].description)
         widgets.heading("Look")
         fields.model_rows(Form(frame), visuals, _OTHERS)
         imgui.spacing()

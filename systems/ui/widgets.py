@@ -17,7 +17,7 @@ _SPELLED = {"color": "colour", "fov": "field of view", "min": "minimum"}
 def words(name: str) -> str:
     """`grid_depth` as `Grid depth`. A symbol such as `c` keeps its case."""
     name = " ".join(_SPELLED.get(word, word) for word in name.split("_"))
-    return name if len(name) < 3 else name[0].upper() + name[1:]
+    return name if len(name) < 2 else name[0].upper() + name[1:]
 
 
 def dim() -> ImVec4:

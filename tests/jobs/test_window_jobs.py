@@ -22,7 +22,7 @@ bodies:
 
 
 def test_drag_until_unbound_then_undo(play):  # noqa: F811
-    window = play(EARTH).press("Add body", "Kind", "Particle", "close")
+    window = play(EARTH)
     window.send(*window.at((700, 349)), "keydown", "shift", "mousedown", 1, "keyup", "shift")
     readings = {}
     for pixels in (100, 141, 142):

@@ -1,10 +1,14 @@
 """`gravwell play`."""
 
+import gc
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from gravwell.cli.options import PluginOption, SetOption, TrustOption
+from gravwell.engine.opening import is_save
+from gravwell.engine.scene.catalog import find_scene
 
 
 def command(
@@ -16,20 +20,18 @@ def command(
     trust: TrustOption = False,
 ) -> None:
     """Open a scene in the window. There, H lists the controls."""
-    from gravwell.engine.window.session import Session
-    from gravwell.engine.window.source import Source
-
-    session = Session(Source(scene, tuple(overrides or ()), tuple(plugins or ()), trust))
+    if not is_save(scene):
+        find_scene(scene)  # a mistyped name needs no window
+    gc.disable()  # the imports make no garbage, and searching them for it would delay the first frame
     try:
+        from gravwell.engine.window.session import Session
+        from gravwell.engine.window.source import Source
         from gravwell.engine.window.window import Window
         from gravwell.systems.ui import built_in_panels
-
-        window = Window(session, built_in_panels())
-        try:
-            window.run()
-        finally:
-            window.close()
     finally:
-        session.simulation.close()
+        gc.enable()
+
+    with closing(Session()) as session, closing(Window(session, built_in_panels())) as window:
+        window.run(Source(scene, tuple(overrides or ()), tuple(plugins or ()), trust))
     if session.failure:
         raise session.failure

@@ -47,7 +47,7 @@ def test_the_camera_keeps_a_renamed_body_and_stays_put_when_it_goes(play):
 def test_free_flight(play):
     window = play(PAIR.replace("elevation: 90", "elevation: 0"))
     eye, camera = window.frame.camera.eye, window.view.camera
-    window.send(*window.at(MIDDLE)).key("f").send("mousemove_relative", 100, 0)
+    window.send(*window.at(MIDDLE)).key("f").send("mousemove_relative", 1, 0).send("mousemove_relative", 100, 0)
     assert camera.azimuth == approx(360 - 12, abs=0.5)
     assert window.frame.camera.eye == approx(eye)
     window.scroll(2).scroll(1, holding="shift").scroll(2, holding="ctrl")
@@ -84,3 +84,23 @@ def test_the_picture_fills_the_window_and_clicks_land_at_any_size_and_density(pl
     check(660 * scale, 500 * scale)
     window.key("F11")
     check(1920, 1200)
+
+
+def test_a_small_body_far_out_holds_still_while_time_runs(play):
+    scene = """
+units: {length: au, time: day, mass: Msun}
+dt: 1
+camera: {follow: Rock, distance: 100 km}
+visuals: {grid: false, sky: false, labels: false, glow: 0, trails: false, scale_bar: false, theme: light}
+bodies:
+  - {name: Sun, kind: star, mass: 1}
+  - {name: Rock, mass: 0, radius: 10 km, orbit: {around: Sun, a: 30, true_anomaly: 40}}
+"""
+    window = play(scene, size=(640, 480), runs=True).key("0")
+    window.window.layout.hidden = True
+    for _ in range(3):
+        time = window.snapshot.time
+        window.until(lambda time=time: window.snapshot.time > time)
+        picture = np.asarray(window.picture()).astype(int)
+        rows, columns = np.nonzero(np.abs(picture - picture[0, 0]).max(axis=2) > 12)
+        assert ((columns.min() + columns.max()) / 2, (rows.min() + rows.max()) / 2) == approx((319.5, 239.5), abs=1)

@@ -2,6 +2,7 @@ import gc
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import moderngl
@@ -71,13 +72,12 @@ def test_a_dropped_scene_opens_and_a_bad_one_leaves_the_world_alone(play):
     assert window.settle().snapshot.masses.tolist() == [7]
 
 
-def test_a_screenshot_is_the_picture_that_shot_draws(play, cli):
+def test_a_screenshot_is_the_picture_that_shot_draws(play):
     window = play(PAIR.replace("systems: [render: false]", ""), size=(640, 480)).press("Stats").key("p", "p")
-    assert cli("shot", "scene.yaml", "-o", "shot.png", "--size", "640x480").status == 0
-    ours, theirs = (np.asarray(Image.open(name)).astype(int) for name in ("scene.png", "shot.png"))
-    assert np.abs(ours - theirs).mean() < 0.5  # the star's corona flickers
+    with ThreadPoolExecutor() as other_thread:  # this one holds the window's GL context
+        theirs = other_thread.submit(gravwell.picture, window.world(), (640, 480)).result()
+    assert np.abs(np.asarray(Image.open("scene.png")).astype(int) - theirs).mean() < 0.5  # the corona flickers
     assert Path("scene-2.png").exists()
-    window.draw()
 
 
 def test_changing_scene_makes_no_gl_objects_and_keeps_no_world(play):
@@ -107,3 +107,23 @@ def test_without_a_display_play_explains_in_one_line():
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1
     assert "needs a display" in result.stderr
+
+
+def test_the_command_opens_a_window_that_answers_keys_and_quits(display, tmp_path, monkeypatch):
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.chdir(tmp_path)
+    Path("scene.yaml").write_text(PAIR)
+
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], check=True, capture_output=True, text=True, timeout=120).stdout
+
+    command = [sys.executable, "-m", "gravwell", "scene.yaml", "--set", "name=Mine"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            window = xdotool("search", "--sync", "--name", "^Mine - gravwell$").strip()
+            xdotool("windowfocus", "--sync", window, "key", "r", "search", "--sync", "--name", r"^Mine \* - gravwell$")
+            xdotool("key", "ctrl+z", "search", "--sync", "--name", "^Mine - gravwell$")
+            xdotool("key", "Escape")
+            assert (process.wait(60), process.stderr.read()) == (0, "")
+        finally:
+            process.kill()

@@ -61,6 +61,21 @@ def test_typing_and_dragging_in_a_panel_leave_the_scene_alone(play):
     assert window.key("ctrl+z").snapshot.radii[1] == 0.03
 
 
+def test_leaving_a_field_for_another_keeps_what_was_typed(play):
+    window = play().press("Selected body", "body", "Planet")
+    for field, text in (("Radius", "0.5"), ("Mass", "0.25"), ("Name", "Moved"), ("Position y", "3")):
+        window.press(field).send("key", "ctrl+a", "type", "--delay", 0, text)
+    moved = window.press("Stats").world()["Moved"]
+    assert (moved.radius, moved.mass, moved.position[1]) == (0.5, 0.25, 3)
+
+
+def test_hovering_over_a_label_explains_the_field(play, monkeypatch):
+    window, tips = play().press("Systems", "Gravity"), []
+    monkeypatch.setattr(window.imgui, "set_tooltip", tips.append)
+    window.send(*window.at((110, window.widget("Softening")[1]))).until(lambda: tips)
+    assert "Plummer softening length" in tips[-1]
+
+
 def test_names_stay_text(play):
     names = "a##b", "100%s", "[red]x", "=1+1"
     bodies = "".join(f"  - {{name: '{name}', mass: 0, position: [{n + 1}, 1]}}\n" for n, name in enumerate(names))
@@ -85,7 +100,7 @@ def test_systems_switch_and_laws_change_live(play):
 
 def test_spin_disk_and_quality_are_editable_live(play):
     window = play("gargantua", "systems.lensing.quality=low", "visuals.sky=false", size=(760, 480))
-    window.click(window.pixel_of("Gargantua"))
+    window.click(window.pixel_of("Gargantua") + np.array([0, 40]))  # on its shadow
     middle = (330, 190, 380, 290)
     before = np.asarray(window.picture().crop(middle)).sum()
     window.send(*window.at(window.widget("Mass"))).scroll(-12).fill("Spin", "-0.5").press("Disk")
@@ -93,6 +108,7 @@ def test_spin_disk_and_quality_are_editable_live(play):
     window.key("Escape").press("Systems", "Lensing", "Quality", "medium")
     world = window.world()
     assert (world["Gargantua"][BlackHole].spin, world.system("lensing").quality) == (-0.5, "medium")
+    assert world["Gargantua"][BlackHole].horizon == approx(1.5 * (1 + 0.75**0.5))
 
 
 def test_every_panel_fits_the_window_and_none_overlaps(play):
@@ -121,7 +137,7 @@ def test_keys_and_the_visuals_panel_change_the_view(play):
 def test_the_h_key_lists_what_the_manual_does(play):
     manual = (Path(__file__).parents[3] / "docs" / "controls.md").read_text("utf-8")
     assert bindings.as_markdown() in manual
-    shown = play().key("h").shown
+    shown = re.sub(" +", " ", play().key("h").shown)
     rows = re.findall(r"^\| (`.*`) \| (.*) \|$", manual[manual.index("### Bodies") :], re.MULTILINE)
     assert len(rows) == len(bindings.BINDINGS)
     for chords, action in rows:

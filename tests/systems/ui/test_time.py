@@ -7,6 +7,7 @@ from pytest import approx
 from window_driver import PAIR
 
 import gravwell
+from gravwell.systems import RenderSystem
 from gravwell.systems.ui.series import MOST_SAMPLES, Series
 
 ECCENTRIC = """
@@ -128,3 +129,17 @@ def test_a_series_stays_small_and_covers_the_whole_run():
     assert (times[0], times[-1]) == (0, 99_999)
     assert np.diff(times).max() < 500
     assert values.tolist() == (2 * times).tolist()
+
+
+def test_a_large_scene_that_stands_still_is_drawn_once(play, monkeypatch):
+    window = play("bodies: [generate: {cloud: {count: 20000}}]\n", "visuals.grid=false", size=(640, 480))
+    window.window.layout.hidden = True
+    process, calls = RenderSystem.process, []
+    monkeypatch.setattr(RenderSystem, "process", lambda system, frame: calls.append(process(system, frame)))
+    window.view.visuals.exposure = 2
+    drawn = window.picture()
+    monkeypatch.setattr("gravwell.engine.window.still._LONGEST_SECONDS", 600)
+    assert window.picture() == drawn
+    assert len(calls) == 1
+    window.view.camera.azimuth = 90
+    assert window.picture() != drawn
