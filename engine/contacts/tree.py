@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.engine.contacts.boxes import BOX, fit_box, girth, join_boxes, stay_apart
+from gravwell.engine.contacts.boxes import BOX, expect_box, fit_box, girth, join_boxes, stay_apart
 from gravwell.engine.contacts.leg import Leg
 from gravwell.engine.contacts.order import line_up
 from gravwell.engine.contacts.pair import first_touch, plain_kernel
@@ -17,6 +17,7 @@ LEFT, RIGHT, PARENT, BODIES = range(4)  # columns of `links`
 # Resolving those leads to the rest, and time and memory stay near-linear.
 _PAIRS_FOR_A_BODY = 8
 _BODIES_FOR_A_THREAD = 5000
+_AHEAD = 16  # rows, by which a box is asked for before it is written
 _BOUGHS = 8  # of a large tree, grown side by side; fixed, so that its shape does not depend on the thread count
 
 
@@ -108,6 +109,7 @@ def _fit_leaves(part: int, parts: int, tree: Tree, leg: Leg, radius: Floats) -> 
     """By row, since scattered writes cost far less than scattered reads."""
     first, stop = share(part, parts, 0, len(radius))
     for row in range(first, stop):
+        expect_box(tree.boxes, tree.leaves[min(row + _AHEAD, stop - 1)])
         fit_box(tree.boxes, tree.leaves[row], leg, row, radius[row])
 
 
