@@ -32,6 +32,7 @@ PLACE, VELOCITY, LAST_PLACE, LAST_VELOCITY, FOUND, SKY, K1, K2, K3, K4, K5, _FIR
 )
 _SIZE = _FIRST_CROSSING + CROSSINGS * POINT
 
+Offset = int | np.int64  # numba would compile a kernel again for each plain constant that it is passed
 Vector = tuple[f32, f32, f32, f32]  # u, x, y, z, or their derivatives
 
 
@@ -54,7 +55,7 @@ def load(bundle: Floats32, at: int) -> Vector:
 
 
 @inline_kernel
-def store(bundle: Floats32, at: int, vector: Vector) -> None:
+def store(bundle: Floats32, at: Offset, vector: Vector) -> None:
     bundle[at + U], bundle[at + X], bundle[at + Y], bundle[at + Z] = vector
 
 

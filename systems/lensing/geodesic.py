@@ -25,6 +25,7 @@ from gravwell.systems.lensing.bundle import (
     K5,
     LANES,
     PSI,
+    Offset,
     U,
     Vector,
     X,
@@ -44,7 +45,6 @@ MAX_STEPS = 1000
 GAUSS_NODES = (0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558)  # Gauss-Legendre, from 0 to 1
 GAUSS_WEIGHTS = (0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226)
 
-Point = int | np.int64  # numba would compile a kernel again for each plain constant
 Weights = tuple[float, float, float, float]
 Polynomial = tuple[f32, f32, f32, f32, f32, f32]
 
@@ -128,7 +128,7 @@ def _advance(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
 
 
 @inline_kernel
-def _stage(bundle: Floats32, a: f32, result: Point, node: float, weights: Weights) -> None:
+def _stage(bundle: Floats32, a: f32, result: Offset, node: float, weights: Weights) -> None:
     """The equations of motion, part of the way through the step."""
     for lane in range(LANES):
         u, x, y, z = _place_ahead(bundle, lane, node, weights)
@@ -202,7 +202,7 @@ def _record_escapes(bundle: Floats32, a: f32) -> None:
 
 
 @inline_kernel
-def _keep_found(bundle: Floats32, lane: int, point: Point) -> None:
+def _keep_found(bundle: Floats32, lane: int, point: Offset) -> None:
     store(bundle, point + lane, load(bundle, row.FOUND + lane))
     bundle[point + PSI + lane] = bundle[row.FOUND + PSI + lane]
 

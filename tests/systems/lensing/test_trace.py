@@ -107,13 +107,12 @@ def test_the_photon_ring_has_no_gaps(trace):
 
 def test_a_ring_far_thinner_than_a_pixel_is_not_dotted():
     # From the pole every image of the disk is a circle. The third lies on the shadow's edge.
-    still = Still(spin=0, inclination=0, stars=0, size=(900, 900))
-    red = Tracer(still).light(still.size, range(200, 450), still.samples)[..., 0]
-    places = np.add.outer(1j * (449.5 - np.arange(200, 450)), np.arange(900) - 449.5)
-    ring = np.abs(np.abs(places) - np.tan(np.arcsin(0.21293741)) * 450 / np.tan(np.radians(22.5))) < 2.5
-    ring &= places.imag > 0
-    arcs = np.bincount(np.int64(np.angle(places[ring], deg=True) / 1.5), red[ring] - red[ring].min())
-    assert arcs.min() > 0.45 * np.median(arcs)
+    still = Still(spin=0, inclination=0, stars=0, size=(300, 300))
+    red = Tracer(still).light(still.size, range(150), still.samples)[..., 0]
+    places = np.add.outer(1j * (149.5 - np.arange(150)), np.arange(300) - 149.5)
+    ring = np.abs(np.abs(places) - np.tan(np.arcsin(0.21293741)) * 150 / np.tan(np.radians(22.5))) < 1.2
+    arcs = np.bincount(np.int64(np.angle(places[ring], deg=True) / 3), red[ring] - red[ring].min())
+    assert arcs.min() > 0.6 * np.median(arcs)
 
 
 def test_stars_stay_round_and_steady_as_the_lens_moves_them():
