@@ -2,7 +2,7 @@
 
 The bare pass clears the picture and draws one-pixel points from a buffer that is already on the GPU.
 A whole frame is everything that RenderSystem does with a new snapshot: sky, grid, trails, bodies, bloom,
-tone mapping and labels, with the grid switched on in every scene. Both wait for the GL to finish, and
+tone mapping and labels, with the grid switched on unless a row says otherwise. Both wait for the GL to finish, and
 neither reads the picture back. The two take turns, and each figure is the best of 20.
 """
 
@@ -38,13 +38,15 @@ def bare_pass(graphics: Graphics) -> Callable[[], None]:
     return draw
 
 
-def whole_frame(graphics: Graphics, world: gravwell.World, moving: bool = False) -> Callable[[], None]:
-    world.view.visuals.grid = True
-    snapshot = take_snapshot(world)
+def whole_frame(
+    graphics: Graphics, world: gravwell.World, moving: bool = False, grid: bool = True
+) -> Callable[[], None]:
+    view, snapshot = world.view.clone(), take_snapshot(world)
+    view.visuals.grid = grid
 
     def draw() -> None:
         target = graphics.target("offscreen", SIZE, "f1").framebuffer
-        frame = Frame(snapshot, world.view, graphics, target, SIZE, moving=moving)
+        frame = Frame(snapshot, view, graphics, target, SIZE, moving=moving)
         for system in snapshot.frame_systems:
             system.process(frame)
         graphics.context.finish()
@@ -75,6 +77,7 @@ def main() -> None:
         bare = bare_pass(graphics)
         cases = [
             ("100,000 bodies (`galaxy_collision`)", whole_frame(graphics, galaxies), "<= 2"),
+            ("The same as the scene opens, with no grid", whole_frame(graphics, galaxies, grid=False), "<= 2"),
             ("`solar_system` with full trails, no panels", whole_frame(graphics, solar_system), "<= 1 with panels"),
             ("1,000,000 bodies", whole_frame(graphics, million), ""),
             ("The same while the camera moves", whole_frame(graphics, million, moving=True), ""),

@@ -23,7 +23,7 @@ _POINTS_IN_LINE, _POINTS_IF_TALL = 44, 96
 _TALL = 900  # pixels
 _SINGLE_SOURCES = 48  # lighter bodies than these are gathered in bins
 _NEGLIGIBLE = 1e-4  # of the heaviest source
-_BINS = 8
+_BINS = 6
 _SAMPLE = 4096
 
 
