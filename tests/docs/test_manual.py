@@ -19,7 +19,16 @@ def prose(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/plugins.md", "docs/commands.md", "docs/physics.md"]
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/plugins.md",
+        "docs/commands.md",
+        "docs/physics.md",
+        "docs/black-holes.md",
+        "docs/collisions.md",
+    ],
 )
 def test_the_examples_run(page, cli, needs_gl):
     """A block that starts with `# NAME.ext` is a file. The window has tests of its own, so `play` is only checked."""
