@@ -34,11 +34,13 @@ class Session:
         self.opening: str | None = None
         """The name of the scene that is being loaded."""
         self.broken: set[type] = set()
-        """Frame systems that have raised. A reload makes new classes, which get a new chance."""
+        """Frame systems that have raised. They get a new chance after undo or reset, and a reload makes new ones."""
         self.frame_seconds: dict[type, float] = {}
         self.mouse_captured = self.full_screen = self.finished = False
         self.failure: BaseException | None = None
         """Why the first scene could not be opened."""
+        self.saving = 0
+        """Files still being written, which the window stays open for."""
         self._outstanding = 0
         self._edit_outstanding = False
         self._held = self._held_again = False
@@ -174,7 +176,7 @@ class Session:
         self._travel(lambda: self.simulation.stage.redo(), partial(self._announce, "Redid", "redo"))
 
     def _travel(self, work: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
-        self.request(lambda: setattr(self.playback, "goal", None))
+        self.request(lambda: setattr(self.playback, "goal", None), lambda _: self.broken.clear())
         self.request(work, then)
 
     def _announce(self, verb: str, noun: str, label: str | None) -> None:
@@ -202,6 +204,22 @@ class Session:
         self.request(
             partial(self.simulation.open, source), opened, partial(self._ask_trust, source, self.open, refused)
         )
+
+    def save(self, path: Path, write: Callable[[World, Path], None], then: Callable[[], object] | None) -> None:
+        """If it fails, whatever was to follow does not, quitting included."""
+
+        def written(_: None) -> None:
+            self.saving -= 1
+            self.notices.say(f"Wrote {path}")
+            if then:
+                then()
+
+        def failed(error: BaseException) -> None:
+            self.saving, self.finished = self.saving - 1, False
+            self.dialog = Dialog("Nothing was saved", f"{error}\n\nYour work is still open.", {"OK": lambda: None})
+
+        self.saving += 1
+        self.request(lambda: self.simulation.stage.save(path, write), written, failed)
 
     def _reload(self, source: Source) -> None:
         def work() -> bool | None:

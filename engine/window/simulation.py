@@ -113,7 +113,12 @@ class Simulation:
         self._closed = True
         self.submit(Job(lambda: None, submitted=-_PLUGIN_PATIENCE_SECONDS))
         self._break_into_plugin()
-        self._thread.join(timeout=2)
+        self._thread.join(timeout=0.5)
+
+    @property
+    def alive(self) -> bool:
+        """After `close`, whether the thread is still inside something long, such as a compilation."""
+        return self._thread.is_alive()
 
     def open(self, source: Source) -> None:
         stage = Stage(source, source.load())

@@ -60,7 +60,7 @@ class Window:
         self.session.open(source)
         earlier = signal.signal(signal.SIGINT, self._on_interrupt)
         try:
-            while not self.session.finished:
+            while self.session.saving or not self.session.finished:
                 given = self.draw().input
                 idle = self._showed_still and not (any(given.motion) or given.chords or self.events.waiting)
                 sleep(max(self._drawn_at + (_IDLE_SECONDS if idle else _FRAME_SECONDS) - perf_counter(), 0))

@@ -33,7 +33,9 @@ class FileKeys(FrameSystem):
         if given.pressed("save"):
             _save(frame)
         if given.pressed("export"):
-            choose_output(frame, "Export as an editable scene", _SCENES, partial(_write, frame, World.export, None))
+            choose_output(
+                frame, "Export as an editable scene", _SCENES, partial(session.save, write=World.export, then=None)
+            )
         for path in map(Path, given.dropped[:1]):
             if path.suffix.lower() not in _PICTURES:
                 open_scene(frame, path)
@@ -64,22 +66,9 @@ def _keeping_work(frame: WindowFrame, doing: str, proceed: Proceed) -> None:
 
 
 def _save(frame: WindowFrame, proceed: Proceed | None = None) -> None:
-    choose_output(frame, "Save this moment", (SAVE_SUFFIX,), partial(_write, frame, World.save, proceed))
-
-
-def _write(frame: WindowFrame, write: Callable[[World, Path], None], proceed: Proceed | None, path: Path) -> None:
-    """If it fails, whatever was to follow does not."""
-    session = frame.session
-
-    def written(_: None) -> None:
-        session.notices.say(f"Wrote {path}")
-        if proceed:
-            proceed()
-
-    def failed(error: BaseException) -> None:
-        session.dialog = Dialog("Nothing was saved", f"{error}\n\nYour work is still open.", {"OK": lambda: None})
-
-    session.request(lambda: session.simulation.stage.save(path, write), written, failed)
+    choose_output(
+        frame, "Save this moment", (SAVE_SUFFIX,), partial(frame.session.save, write=World.save, then=proceed)
+    )
 
 
 def _wrap(body: int, picture: str, world: World) -> None:

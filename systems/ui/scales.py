@@ -8,6 +8,7 @@ from gravwell.engine.errors import SceneError
 from gravwell.engine.scene.units import Units, describe, quantity, unit_size
 
 _PLAIN = Dimension()
+_LARGEST = 1e70  # its fourth power is still a double
 _DECADES_ACROSS = 2.0  # in a drag across a field that has no ends
 _LOGARITHMIC_FROM = 50.0  # the ratio of a slider's ends
 
@@ -65,6 +66,8 @@ class Scale:
         except ValueError:
             pass
         value = quantity(text, self.dimension, units)
+        if value and not 1 / _LARGEST <= abs(value) <= _LARGEST:
+            raise SceneError(f"{text.strip()} is too {'large' if abs(value) > 1 else 'small'} to compute with")
         if self.whole and not value.is_integer():
             raise SceneError(f"expected a whole number, not {text.strip()}")
         return int(value) if self.whole else value

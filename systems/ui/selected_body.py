@@ -85,7 +85,7 @@ def _basics(form: Form, body: int, row: int) -> None:
     mass, radius = float(snapshot.masses[row]), float(snapshot.radii[row])
     form.number("Mass", mass, Scale(MASS, 0, typical=fields.typical(frame, MASS)), setter("mass"))
     form.number("Radius", radius, Scale(LENGTH, 0, typical=fields.typical(frame, LENGTH)), setter("radius"))
-    if mass and radius**3:
+    if mass and 1e-90 < radius < 1e90:
         density = 3 * mass / (4 * math.pi * radius**3)
         form.number("Density", density, Scale(DENSITY, 0), form.edit("density", partial(_set_density, body)))
     color = None if np.isnan(snapshot.colors[row, 0]) else tuple(snapshot.colors[row].tolist())

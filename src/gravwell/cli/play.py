@@ -1,6 +1,9 @@
 """`gravwell play`."""
 
+import atexit
 import gc
+import os
+import sys
 from contextlib import closing
 from typing import Annotated
 
@@ -31,7 +34,23 @@ def command(
     finally:
         gc.enable()
 
-    with closing(Session()) as session, closing(Window(session, built_in_panels())) as window:
-        window.run(Source(scene, tuple(overrides or ()), tuple(plugins or ()), trust))
+    session, status = Session(), 1
+    try:
+        with closing(Window(session, built_in_panels())) as window:
+            window.run(Source(scene, tuple(overrides or ()), tuple(plugins or ()), trust))
+        status = 0
+    except KeyboardInterrupt:
+        status = 130
+        raise
+    finally:
+        session.close()
+        if session.simulation.alive and not session.failure:
+            atexit.register(_leave_at_once, status)
     if session.failure:
         raise session.failure
+
+
+def _leave_at_once(status: int) -> None:
+    """Unloading LLVM under a thread that is still compiling would crash."""
+    sys.stdout.flush()
+    os._exit(status)

@@ -39,6 +39,7 @@ def test_bad_values_are_explained_and_change_nothing(play):
     window.click(window.pixel_of("Earth"))
     assert "'km' measures a length, but this is a mass" in window.fill("Mass", "3 km").shown
     assert "negative" in window.fill("Mass", "-1").shown
+    assert "too large" in window.fill("Radius", "1e200").shown
     assert "'Sun'" in window.fill("Name", "Sun").shown
     assert window.session.status.undo is None
 
