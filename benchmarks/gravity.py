@@ -3,13 +3,15 @@
     python benchmarks/gravity.py [PLOT.png]
 
 The bodies are a Plummer sphere, softened by 0.01 of its scale. Each code's 99th-percentile force error is measured
-on 4,000 bodies against float64 sums with its own softening law. pytreegrav gets the widest opening angle that meets
-the bound, for each of several group sizes and orders, and the fastest of those is kept. Times are the best of
-several runs. With a file name, the time against body count is also plotted, which takes two minutes more.
+on 4,000 bodies against float64 sums with its own softening law. pytreegrav is tried at a ladder of opening
+angles, with several group sizes and orders. Two of its settings are kept: the fastest whose error is no more than
+ours, and the fastest within the bound. Times are the best of several runs. With a file name, the time against body
+count is also plotted, which takes a minute more.
 """
 
 import ctypes
 import sys
+import time
 from functools import partial
 
 import numba
@@ -29,9 +31,12 @@ SOFTENING = 0.01
 SPLINE = 2.8 * SOFTENING  # the support of the cubic spline that has the same central potential
 SAMPLE = 4000
 THREADS = numba.get_num_threads()
-# For each bound: our target, and pytreegrav's choices of (quadrupoles, group size).
-CONTESTS = {1e-2: (30, [(False, 8), (False, 16), (True, 16)]), 1e-3: (60, [(True, 8), (True, 16), (True, 32)])}
-OPERATIONS_IN_A_PAIR = 14  # three differences, seven fused multiply-adds or sums, three products and one rsqrt
+# For each bound: our target, and pytreegrav's choices of (the widest angle worth trying, quadrupoles, group size).
+CONTESTS = {
+    1e-2: (30, [(0.92, False, 8), (0.98, False, 16), (1.04, True, 16)]),
+    1e-3: (60, [(0.6, True, 16), (0.64, True, 32)]),
+}
+MULTIPLIES_IN_A_PAIR = 9  # three for r^2, three for m / r^3, three for the sums; the rest counts as free
 
 
 def plummer(count):
@@ -90,43 +95,38 @@ def rebound_error(simulation, exact):
     return error_99(np.array([(body.ax, body.ay, body.az) for body in simulation.particles[:SAMPLE]]), exact)
 
 
-def best_of_pytreegrav(position, exact, bound):
-    """Its settings, error and time. The angle is found by bisection, to 0.02."""
-    results = []
-    for choice in CONTESTS[bound][1]:
-        narrow, wide, error = 0.4, 1.04, np.nan
-        for _ in range(5):
-            middle = (narrow + wide) / 2
-            if (found := error_99(with_pytreegrav(position, middle, *choice)(), exact)) <= bound:
-                narrow, error = middle, found
-            else:
-                wide = middle
-        results.append(((narrow, *choice), error, best_seconds(with_pytreegrav(position, narrow, *choice), 2)))
-    return min(results, key=lambda result: result[2])
+def pytreegrav_ladder(position, exact, choices, limits):
+    """Its time, error and settings at narrower and narrower angles, until it is just within each limit."""
+    for theta, *choice in choices:
+        while True:
+            work, start = with_pytreegrav(position, theta, *choice), time.perf_counter()
+            error = error_99(work(), exact)
+            yield time.perf_counter() - start, error, (theta, *choice)
+            if error <= min(limits):
+                break
+            limit = max(limit for limit in limits if limit < error)
+            theta *= min(0.985, (limit / error) ** (1 / (4.5 if choice[0] else 3)))  # a cautious step
 
 
 def compare_trees():
     position = plummer(100_000)
     exact, exact_with_spline = exact_sample(position, False), exact_sample(position, True)
+    for quadrupole in (False, True):
+        with_pytreegrav(position[:SAMPLE], 1.0, quadrupole, 8)()  # compiles
     rows, settings = [], {}
-    for bound, (target, _) in CONTESTS.items():
-        settings[bound], their_error, theirs = best_of_pytreegrav(position, exact_with_spline, bound)
+    for bound, (target, choices) in CONTESTS.items():
         work, world = ours(position, accuracy=bound)
-        seconds = best_seconds(work, 30)
-        theta, quadrupole, group = settings[bound]
-        rows.append(
-            [
-                f"{bound:.0e}",
-                f"{seconds * 1e3:.1f} ms, error {error_99(world.accelerations, exact):.1e}",
-                f"{theirs * 1e3:.0f} ms, error {their_error:.1e}",
-                f"theta {theta:.2f}, {'quadrupoles' if quadrupole else 'monopoles'}, groups of {group}",
-                f"{theirs / seconds:.1f}x",
-                f"{target}x",
-            ]
-        )
-    print_table(
-        ["Tree, 100,000 bodies: error bound", "gravwell", "pytreegrav", "Its settings", "Ratio", "Target"], rows
-    )
+        seconds, error = best_seconds(work, 30), error_99(world.accelerations, exact)
+        rows.append([f"{bound:.0e}", "gravwell", f"{error:.1e}", f"{seconds * 1e3:.1f} ms", "", ""])
+        ladder = list(pytreegrav_ladder(position, exact_with_spline, choices, (bound, error)))
+        for limit, purpose, goal in (error, "at our error", f"{target}x"), (bound, "at the bound", ""):
+            _, their_error, settings[bound] = min(rung for rung in ladder if rung[1] <= limit)
+            theta, quadrupole, group = settings[bound]
+            theirs = best_seconds(with_pytreegrav(position, theta, quadrupole, group), 2)
+            order = "quadrupoles" if quadrupole else "monopoles"
+            name = f"pytreegrav {purpose} (theta {theta:.2f}, {order}, groups of {group})"
+            rows.append(["", name, f"{their_error:.1e}", f"{theirs * 1e3:.0f} ms", f"{theirs / seconds:.1f}x", goal])
+    print_table(["Bound", "Tree, 100,000 bodies", "Error", "Time", "Ratio", "Target"], rows)
     return settings[1e-2]
 
 
@@ -182,7 +182,7 @@ def compare_with_peak():
     pairs = THREADS * rounds * BATCH * 64 / best_seconds(lambda: in_parallel(sum_pairs, THREADS, batches, rounds), 10)
     rounds = 2_000_000
     fused = THREADS * rounds * 12 * LANES / best_seconds(lambda: in_parallel(multiply_and_add, THREADS, rounds), 10)
-    peak = fused / OPERATIONS_IN_A_PAIR
+    peak = fused / MULTIPLIES_IN_A_PAIR
     print_table(
         ["Threads x lanes", "Fused multiply-adds", "Peak pair rate", "The tree's pair kernel", "Share"],
         [[f"{THREADS} x {LANES}", *(f"{rate / 1e9:.1f} G/s" for rate in (fused, peak, pairs)), f"{pairs / peak:.0%}"]],
@@ -206,7 +206,11 @@ def plot(path, their_settings):
         some = [count for count in counts if count <= most]
         times = [best_seconds(prepare(plummer(count)), 2 if count > 10_000 else 10) * 1e3 for count in some]
         axes.loglog(some, times, style, label=label, markersize=4)
-    axes.set(xlabel="Bodies", ylabel="Milliseconds", title="One force evaluation; trees set for 1% error")
+    axes.set(
+        xlabel="Bodies",
+        ylabel="Milliseconds",
+        title=f"One force evaluation, trees set for 1% error; threads: {THREADS}",
+    )
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     figure.savefig(path, dpi=100)

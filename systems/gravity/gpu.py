@@ -23,6 +23,8 @@ WORK_GROUP = 128
 # Long sums are split, since llvmpipe silently ends a shader's loops after 65,535 iterations in all, and
 # desktops reset a GPU that is busy for seconds.
 STEPS_IN_A_DISPATCH = 4096
+# Each body uses cells as near as its own distance allows, where a group on the CPU keeps them further off.
+STRICTER = 0.1
 DONE = -1
 HIGH, MIDDLE, LOW, FIELD, LINKS, MOMENTS, WALKERS, UNFINISHED = range(8)  # the shaders' bindings
 WALKER = np.dtype([("body", np.int32), ("node", np.int32), ("scale", np.float32)])
@@ -79,7 +81,7 @@ class Device:
             "cells": tree.cell_count,
             "softening2": (precision.softening / unit) ** 2,
             "largest_angle": precision.source_angle,
-            "largest_error": min(precision.quadrupole_error, 1e30),
+            "largest_error": min(STRICTER * precision.quadrupole_error, 1e30),
         }
         unfinished = True
         while unfinished:

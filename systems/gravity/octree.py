@@ -27,10 +27,7 @@ X, Y, Z, MASS = range(4)
 # Further rows of the cells table. RADIUS encloses the mass; the second moments, and their trace SPREAD, are
 # per unit mass; all are about the centre of mass. The box, a centre and half sides, holds all the bodies.
 RADIUS, SPREAD, XX, XY, XZ, YY, YZ, ZZ = range(4, 12)
-BOX, HALF_SIDE = 12, 15
-# The third moments are about SKEW * SPREAD * RADIUS: those of many bodies largely cancel.
-SKEW, CELL_ROWS = 18, 19
-LEAST_SKEW = 0.03
+BOX, HALF_SIDE, CELL_ROWS = 12, 15, 18
 
 
 class Octree(NamedTuple):
@@ -94,7 +91,6 @@ def _copy_in_order(
 def _measure_leaves(part: int, parts: int, bodies: Floats, links: Links, cells: Floats, cell_count: int) -> None:
     for first in range(part * 256, cell_count, parts * 256):
         for cell in range(first, min(first + 256, cell_count)):
-            cells[SKEW, cell] = LEAST_SKEW + 1 / math.sqrt(links[COUNT, cell])
             if links[CHILDREN, cell] == 0:
                 start, stop = body_range(links, cell)
                 _measure(bodies, start, stop, cells, cell, False)

@@ -12,11 +12,11 @@ from gravwell.engine.numerics.simd import ROUGH_ERROR
 _FITTED = np.log(
     [
         # aim, source angle, sink angle, and the errors of a monopole, a quadrupole and an expansion
-        [1e-8, 0.1, 0.05, 1e-15, 2e-13, 1e-12],
-        [1e-4, 1.0, 0.59, 3e-6, 2.5e-6, 6.4e-6],
-        [1e-3, 1.0, 0.8, 7e-5, 6.5e-5, 1.35e-4],
-        [1e-2, 1.0, 0.85, 1.5e-3, 6.8e-4, 2.9e-3],
-        [1e-1, 1.0, 0.85, 5e-2, 1.2e-2, 5e-2],
+        [1e-8, 0.1, 0.05, 1e-15, 1e-12, 1e-12],
+        [1e-4, 0.85, 0.48, 3e-7, 1e-5, 3.5e-6],
+        [1e-3, 0.9, 0.68, 4e-5, 4e-4, 1.1e-4],
+        [1e-2, 0.95, 0.78, 1.8e-3, 6e-3, 2.3e-3],
+        [1e-1, 0.95, 0.8, 3e-2, 6e-2, 2.5e-2],
     ]
 )
 
@@ -45,6 +45,12 @@ def by_accuracy(aim: float, softening: float) -> Precision:
         math.exp(np.interp(math.log(aim), aims, column)) for column in columns
     )
     return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 10 * ROUGH_ERROR)
+
+
+def for_checking(aim: float, softening: float) -> Precision:
+    """Narrower angles too, or it would share the errors that the estimates miss, such as at the ends of a line."""
+    strict = by_accuracy(aim / 4, softening)
+    return strict._replace(source_angle=0.7 * strict.source_angle, sink_angle=0.8 * strict.sink_angle)
 
 
 def by_angle(theta: float, softening: float) -> Precision:

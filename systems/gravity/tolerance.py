@@ -30,6 +30,8 @@ from gravwell.systems.gravity.sink import append_cells, load_siblings, root_unit
 # RISK the number of its bodies that are expected to miss the accuracy.
 ASSUMED, FLOOR, LEAST, RISK = range(4)
 
+ROW = 4  # of the table of heavy bodies, after their places and masses: where each is in the world
+
 CANCELLED = 0.01  # where pulls cancel, errors are relative to this share of their summed sizes
 ROUGH_OPENING = 1.2  # the radius / distance at which the rough walk opens a cell
 MISS_RATE = 0.002  # of bodies whose acceleration is as assumed; it grows as the cube of the shortfall
@@ -92,7 +94,8 @@ def _with_heavy_bodies(
     for source in range(heavy.shape[1]):
         dx, dy, dz = heavy[X, source] - x, heavy[Y, source] - y, heavy[Z, source] - z
         distance = math.sqrt(dx * dx + dy * dy + dz * dz)
-        pull = heavy[MASS, source] / ((distance + box_radius(cells, cell)) ** 2 + softening**2) ** 1.5
+        reach2 = (distance + box_radius(cells, cell)) ** 2 + softening**2
+        pull = heavy[MASS, source] / (reach2 * math.sqrt(reach2)) if distance > 0 else 0.0
         ax, ay, az, sizes = ax + pull * dx, ay + pull * dy, az + pull * dz, sizes + pull * distance
     return math.sqrt(ax * ax + ay * ay + az * az), sizes
 
@@ -134,13 +137,15 @@ def deliver(
         for body in range(np.uint64(start), np.uint64(stop)):
             psi, ax, ay, az = field[PSI, body], field[AX, body], field[AY, body], field[AZ, body]
             x, y, z = point(tree.bodies, X, body)
+            row = row_of(tree.keys, body)
             for source in range(heavy.shape[1]):
+                if heavy[ROW, source] == row:
+                    continue
                 dx, dy, dz = heavy[X, source] - x, heavy[Y, source] - y, heavy[Z, source] - z
                 inverse = 1 / math.sqrt(dx * dx + dy * dy + dz * dz + softening * softening)
                 depth = heavy[MASS, source] * inverse
                 pull = depth * inverse * inverse
                 psi, ax, ay, az = psi + depth, ax + pull * dx, ay + pull * dy, az + pull * dz
-            row = row_of(tree.keys, body)
             acceleration[row, 0], acceleration[row, 1], acceleration[row, 2] = gm * ax, gm * ay, gm * az
             if len(potential):
                 potential[row] = -gm * psi

@@ -15,7 +15,7 @@ from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.systems.gravity.direct import direct_field
 from gravwell.systems.gravity.morton import BODIES_FOR_A_THREAD, COUNT
 from gravwell.systems.gravity.octree import Octree, build_octree, stacked_body
-from gravwell.systems.gravity.precision import Precision, by_accuracy, by_angle, first_aim
+from gravwell.systems.gravity.precision import Precision, by_accuracy, by_angle, first_aim, for_checking
 from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.tolerance import ASSUMED, LEAST, RISK, compare, deliver, guess_scales, spread_upwards
 from gravwell.systems.gravity.walk import walk_cells
@@ -29,9 +29,8 @@ ACCEPTABLE_RISK = 0.005  # the share of bodies that may be expected to miss the 
 SAMPLED_GROUPS = 32  # or a hundredth of them, if that is more
 SAMPLE_AIM = 0.6  # of the accuracy; the rest is a margin for the luck of the sample
 SAMPLE_LIMIT = 0.9  # above this, the sample is done again
-STRICTER = 5  # is the aim of the walk that checks the sample
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples fall in step with no lattice
-MOST_TRIES = 8
+MOST_TRIES = 6
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class TreeSolver:
             acceleration[:], potential[:] = 0, -np.inf
             acceleration[row] = np.nan
             return acceleration
-        heavy = np.vstack([position[heavy_rows].T, mass[heavy_rows] / light_mass]).copy(order="C")
+        heavy = np.vstack([position[heavy_rows].T, mass[heavy_rows] / light_mass, heavy_rows]).copy(order="C")
         _Solution(self, tree, heavy, G * light_mass, acceleration, potential).complete()
         if len(heavy_rows):
             exact = direct_field(position, G * mass, heavy_rows, self.softening)
@@ -97,9 +96,9 @@ class _Solution:
         for _ in range(MOST_TRIES):
             self._walk_until_scales_hold(sample, aim)
             error = self._error(sample, aim) / solver.accuracy
-            if SAMPLE_AIM < error < math.inf:
-                aim *= SAMPLE_AIM / error
-            if not SAMPLE_LIMIT < error < math.inf:
+            if error > SAMPLE_AIM:
+                aim *= max(SAMPLE_AIM / error, 0.1)
+            if not error > SAMPLE_LIMIT:
                 break
         if not sample.all():
             self._walk_until_scales_hold(~sample, aim)
@@ -113,7 +112,7 @@ class _Solution:
         self._walk(groups, precision)
         for redone in range(MOST_TRIES):
             is_risky = scales[RISK, groups].sum() > ACCEPTABLE_RISK * self.sizes[groups].sum()
-            misled = groups & (scales[RISK] > ACCEPTABLE_RISK * self.sizes)
+            misled = groups & (scales[RISK] > ACCEPTABLE_RISK * self.sizes) & (scales[LEAST] < scales[ASSUMED])
             if not (misled.any() and (is_risky or (self.distrusts_guesses and not redone))):
                 return
             self.distrusts_guesses = True
@@ -131,9 +130,7 @@ class _Solution:
         """The 99th percentile of the errors in some groups."""
         solver, tree = self.solver, self.tree
         strict = solver.scratch.array("strict field", self.field.shape)
-        walk_cells(
-            tree, self._cell_scales(groups), by_accuracy(aim / STRICTER, solver.softening), strict, solver.scratch
-        )
+        walk_cells(tree, self._cell_scales(groups), for_checking(aim, solver.softening), strict, solver.scratch)
         errors = np.empty(self.sizes[groups].sum())
         compare(tree, np.flatnonzero(groups), self.field, strict, self.acceleration, self.gm, self.scales, errors)
         rank = len(errors) * 99 // 100

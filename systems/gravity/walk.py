@@ -23,7 +23,7 @@ from gravwell.systems.gravity.near import (
     Batch,
     sum_group,
 )
-from gravwell.systems.gravity.octree import BOX, HALF_SIDE, SKEW, SPREAD, Octree, point
+from gravwell.systems.gravity.octree import BOX, HALF_SIDE, SPREAD, Octree, point
 from gravwell.systems.gravity.precision import Precision
 from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.sink import (
@@ -205,12 +205,11 @@ def _judge(
     x, y, z = where(x > 0, x, 0), where(y > 0, y, 0), where(z > 0, z, 0)
     to_box = rough_rsqrt(x * x + sink.softening2 + y * y + z * z)
 
-    to_bodies = 0.75 * to_box + 0.25 * to_centre  # few of them are as near as the box is
-    to_bodies2, to_centre2 = to_bodies * to_bodies, to_centre * to_centre
-    pull, source_angle, sink_angle2 = mass * to_bodies2, radius * to_box, sink_radius2 * to_centre2
-    monopole_error = pull * spread * to_bodies2
-    quadrupole_error = monopole_error * radius * to_bodies * single(load_eight(cells, SKEW, first))
-    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * to_centre2) * (1 + sink_angle2)
+    to_box2, to_centre2 = to_box * to_box, to_centre * to_centre
+    pull, source_angle, sink_angle2 = mass * to_box2, radius * to_box, sink_radius2 * to_centre2
+    monopole_error = pull * spread * to_box2
+    quadrupole_error = monopole_error * source_angle
+    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * to_centre2)
 
     as_quadrupole = bits(source_angle < precision.source_angle)
     as_quadrupole &= bits(quadrupole_error < scale * precision.quadrupole_error)

@@ -5,11 +5,25 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from arrangements import ARRANGEMENTS, MASSES, SCALES, ball, error_99, exact_field, plummer, pulls
+from arrangements import (
+    ARRANGEMENTS,
+    MASSES,
+    SCALES,
+    a_few_giants,
+    ball,
+    error_99,
+    even_line,
+    exact_field,
+    outliers,
+    plummer,
+    pulls,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from window_driver import play  # noqa: F401
 
+import gravwell
 from gravwell import SceneError
 from gravwell.systems import GravitySystem, IntegrationSystem
 
@@ -84,6 +98,27 @@ def test_any_thread_may_use_it_and_another_context_is_left_current(method):
         assert buffer.read() == b"kept"
     drawing.release()
     assert np.array_equal(here, there)
+
+
+def test_heavy_bodies_alone_in_their_groups_and_pulls_that_cancel_exactly():
+    rng = np.random.default_rng(5)
+    assert error_99(outliers(rng, 160), a_few_giants(rng, 160), method="tree", device="gpu") <= 1e-2
+    assert error_99(even_line(rng, 3), np.ones(3), 3, method="tree", device="gpu", accuracy=1e-5) <= 1e-5
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_window_runs_it_to_the_same_bits(play, method):  # noqa: F811
+    window = play(
+        f"""
+        dt: 0.01
+        systems: [gravity: {{device: gpu, method: {method}, softening: 0.05}}]
+        bodies: [generate: {{plummer: {{count: 300, mass: 1}}}}]
+    """,
+        size=(400, 300),
+    ).run_to(3)
+    headless = gravwell.load("scene.yaml")
+    headless.step(3)
+    assert np.array_equal(window.snapshot.positions, headless.positions)
 
 
 def test_the_adaptive_integrator_is_refused(world):

@@ -8,12 +8,16 @@ from arrangements import (
     ARRANGEMENTS,
     MASSES,
     SCALES,
+    a_few_giants,
     ball,
+    clumps,
     disk,
     equal_masses,
     error_99,
+    even_line,
     force_errors,
     line,
+    outliers,
     plummer,
     pulls,
     ring,
@@ -56,6 +60,21 @@ def test_accuracy_holds_on_any_mixture(seed, count, arrange, masses, scale, shif
 def test_accuracy_holds_where_few_of_the_bodies_are_checked(arrange, masses):
     rng = np.random.default_rng(5)
     assert error_99(arrange(rng, 100_000), masses(rng, 100_000), rows=np.arange(2000)) <= 1e-2
+
+
+@pytest.mark.parametrize(
+    ("arrange", "masses", "count", "softening", "accuracy"),
+    [
+        (ring, a_few_giants, 15_000, 0, 1e-1),  # a neighbour at the end of a cell pulls more than its moments say
+        (even_line, a_few_giants, 200, 0, 1e-2),  # heavy bodies are over 1% of the sample
+        (outliers, a_few_giants, 160, 0, 1e-3),  # each heavy body is a group
+        (clumps, equal_masses, 30_000, 0.02, 1e-2),  # all the bodies of a clump share one error
+    ],
+)
+def test_accuracy_holds_where_errors_are_hard_to_foresee(arrange, masses, count, softening, accuracy):
+    for rng in map(np.random.default_rng, range(3)):
+        position, mass, rows = arrange(rng, count), masses(rng, count), np.arange(min(count, 2000))
+        assert error_99(position, mass, softening, rows=rows, method="tree", accuracy=accuracy) <= accuracy
 
 
 def test_bodies_at_one_point_pull_as_one():
@@ -122,7 +141,7 @@ def run_again(selection, **environment):
 
 
 def test_no_kernel_leaves_its_arrays():
-    run_again("any_mixture or one_point or far_away or theta", NUMBA_BOUNDSCHECK="1", NUMBA_OPT="1")
+    run_again("any_mixture or foresee or one_point or far_away or theta", NUMBA_BOUNDSCHECK="1", NUMBA_OPT="1")
 
 
 def test_a_processor_without_wide_vectors_is_as_accurate():
