@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
+from gravwell.engine.numerics.triples import Triple
+
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
-
-Triple = tuple[float, float, float]
 
 
 @dataclass(frozen=True)

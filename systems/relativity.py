@@ -12,9 +12,8 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.triples import Triple, dot
 from gravwell.engine.scene.units import describe
-
-Triple = tuple[float, float, float]
 
 MOST_PAIRS = 10**8
 # Depths are GM / (r c^2), for a pair's total mass.
@@ -108,8 +107,8 @@ def _einstein_infeld_hoffmann(
     r: float, n: Triple, v_i: Triple, v_j: Triple, a_j: Triple, depth_i: float, depth_j: float
 ) -> Triple:
     """Einstein, Infeld & Hoffmann (1938), as in JPL's ephemerides."""
-    speeds = _dot(v_i, v_i) + 2 * _dot(v_j, v_j) - 4 * _dot(v_i, v_j) - 1.5 * _dot(n, v_j) ** 2
-    return 4 * depth_i + depth_j - speeds + r / 2 * _dot(n, a_j), 4 * _dot(n, v_i) - 3 * _dot(n, v_j), 3.5 * r
+    speeds = dot(v_i, v_i) + 2 * dot(v_j, v_j) - 4 * dot(v_i, v_j) - 1.5 * dot(n, v_j) ** 2
+    return 4 * depth_i + depth_j - speeds + r / 2 * dot(n, a_j), 4 * dot(n, v_i) - 3 * dot(n, v_j), 3.5 * r
 
 
 @kernel
@@ -118,8 +117,8 @@ def _schwarzschild(u: float, n: Triple, v: Triple) -> tuple[float, float]:
 
     The 1PN terms alone repel inside 4 GM/c^2, so bodies would bounce off a black hole instead of falling in.
     """
-    stretch = (2 - u) / (1 - u * u) * _dot(n, v)
-    return 1 - (1 - u) / (1 + u) ** 3 - _dot(v, v) + stretch * u * _dot(n, v), 2 * stretch
+    stretch = (2 - u) / (1 - u * u) * dot(n, v)
+    return 1 - (1 - u) / (1 + u) ** 3 - dot(v, v) + stretch * u * dot(n, v), 2 * stretch
 
 
 @kernel
@@ -128,9 +127,9 @@ def _radiation_reaction(u_i: float, u_j: float, n: Triple, v: Triple) -> tuple[f
 
     It carries off energy at the rate of Peters (1964).
     """
-    u, v2 = u_i + u_j, _dot(v, v)
+    u, v2 = u_i + u_j, dot(v, v)
     strength = 8 / 5 * u_i * u_j / u
-    return strength * (3 * v2 + 17 / 3 * u) * _dot(n, v), -strength * (v2 + 3 * u)
+    return strength * (3 * v2 + 17 / 3 * u) * dot(n, v), -strength * (v2 + 3 * u)
 
 
 @kernel
@@ -161,7 +160,7 @@ def _first_excess(
                     r, _ = _separation(positions[knot], i, j, softening**2)
                     v = _difference(velocities[knot], i, j, 1 / c)
                     is_deep = gm[i] + gm[j] > WEAK_FIELD * r * c**2
-                    if is_deep or _dot(v, v) > FASTEST**2:
+                    if is_deep or dot(v, v) > FASTEST**2:
                         return knot, i, j, is_deep
     return -1, 0, 0, False
 
@@ -169,7 +168,7 @@ def _first_excess(
 @kernel
 def _separation(x: Floats, i: int, j: int, softening2: float) -> tuple[float, Triple]:
     offset = _difference(x, i, j, 1.0)
-    r = math.sqrt(_dot(offset, offset) + softening2)
+    r = math.sqrt(dot(offset, offset) + softening2)
     return r, _difference(x, i, j, 1 / r)
 
 
@@ -187,8 +186,3 @@ def _row(vectors: Floats, i: int, scale: float) -> Triple:
 def _difference(vectors: Floats, i: int, j: int, scale: float) -> Triple:
     first, second = _row(vectors, i, 1.0), _row(vectors, j, 1.0)
     return scale * (first[0] - second[0]), scale * (first[1] - second[1]), scale * (first[2] - second[2])
-
-
-@kernel
-def _dot(first: Triple, second: Triple) -> float:
-    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]

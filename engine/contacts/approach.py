@@ -7,10 +7,12 @@ import numpy as np
 
 from gravwell.engine.contacts.leg import Leg, leg_of
 from gravwell.engine.contacts.order import line_up
-from gravwell.engine.contacts.pair import Curve, dot, greatest_bend, offset_and_rate, plain_kernel, separation
+from gravwell.engine.contacts.pair import Curve, greatest_bend, offset_and_rate, separation
 from gravwell.engine.contacts.search import Search
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.numerics.arrays import Ints
+from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.triples import dot
 
 _FEW_BODIES = 40  # up to this, trying every pair is quicker than a search
 _INTERVALS = 16  # each holds at most one of the five minima that a quintic can have
@@ -61,7 +63,7 @@ def _among_many(path: Path, within: float) -> tuple[float, float, int, int]:
     return best
 
 
-@plain_kernel
+@lean_kernel
 def nearest_point(curve: Curve) -> tuple[float, float]:
     """The least length of a separation along a leg, and the first s at which it has it."""
     offset, rate = offset_and_rate(curve, 0.0)
@@ -80,7 +82,7 @@ def nearest_point(curve: Curve) -> tuple[float, float]:
     return math.sqrt(least), where
 
 
-@plain_kernel
+@lean_kernel
 def stays_beyond(curve: Curve, distance: float) -> bool:
     """A quick test that never says yes wrongly: the distance to the chord, less how far the curve can stray."""
     (start, _), (end, _) = offset_and_rate(curve, 0.0), offset_and_rate(curve, 1.0)
@@ -90,7 +92,7 @@ def stays_beyond(curve: Curve, distance: float) -> bool:
     return math.sqrt(dot(nearest, nearest)) - greatest_bend(curve) / 8 > distance
 
 
-@plain_kernel
+@lean_kernel
 def _closest(legs: Leg, pairs: Ints, within: float) -> tuple[float, float, int, int]:
     """The distance, time and rows. `legs` may have any number of knots."""
     best = within, 0.0, 0, 0

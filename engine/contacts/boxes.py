@@ -10,8 +10,8 @@ from numba import types
 from numba.core import cgutils
 
 from gravwell.engine.contacts.leg import Leg
-from gravwell.engine.contacts.pair import plain_kernel
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.numerics.simd import primitive
 
 LOW_START, LOW_END, HIGH_START, HIGH_END, BOX = 0, 3, 6, 9, 12  # places in a box's row, each followed by x, y, z
@@ -28,14 +28,14 @@ def _prefetch(_typing: Any, address: Any) -> Any:
     return types.void(types.intp), emit
 
 
-@plain_kernel
+@lean_kernel
 def expect_box(boxes: Floats, box: int) -> None:
     """Have a box on its way from memory."""
     for place in (0, BOX // 2, BOX - 1):
         _prefetch(boxes.ctypes.data + (box * BOX + place) * boxes.itemsize)
 
 
-@plain_kernel
+@lean_kernel
 def fit_box(boxes: Floats, box: int, leg: Leg, row: int, radius: float) -> None:
     """A radius of minus infinity gives an empty box."""
     span = leg.times[1] - leg.times[0]
@@ -54,7 +54,7 @@ def fit_box(boxes: Floats, box: int, leg: Leg, row: int, radius: float) -> None:
         boxes[box, HIGH_START + axis], boxes[box, HIGH_END + axis] = start + margin, start + chord + margin
 
 
-@plain_kernel
+@lean_kernel
 def join_boxes(boxes: Floats, box: int, a: int, b: int) -> None:
     for place in range(HIGH_START):
         boxes[box, place] = min(boxes[a, place], boxes[b, place])
@@ -62,13 +62,13 @@ def join_boxes(boxes: Floats, box: int, a: int, b: int) -> None:
         boxes[box, place] = max(boxes[a, place], boxes[b, place])
 
 
-@plain_kernel
+@lean_kernel
 def _stays_below(boxes: Floats, a: int, b: int, axis: int) -> bool:
     at_start = boxes[a, HIGH_START + axis] < boxes[b, LOW_START + axis]
     return bool(at_start & (boxes[a, HIGH_END + axis] < boxes[b, LOW_END + axis]))
 
 
-@plain_kernel
+@lean_kernel
 def stay_apart(boxes: Floats, a: int, b: int) -> bool:
     apart = False
     for axis in range(3):
@@ -76,7 +76,7 @@ def stay_apart(boxes: Floats, a: int, b: int) -> bool:
     return apart
 
 
-@plain_kernel
+@lean_kernel
 def girth(boxes: Floats, box: int) -> float:
     total = 0.0
     for place in range(HIGH_START):

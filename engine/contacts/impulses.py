@@ -5,24 +5,17 @@ import math
 import numpy as np
 
 from gravwell.engine.contacts.leg import Leg
-from gravwell.engine.contacts.pair import (
-    Vector,
-    dot,
-    greatest_bend,
-    offset_and_rate,
-    plain_kernel,
-    resting_rate,
-    separation,
-)
+from gravwell.engine.contacts.pair import greatest_bend, offset_and_rate, resting_rate, separation
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients, value_at
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.triples import Triple, dot
 
 _MOST_SWEEPS = 200
 
 
-@plain_kernel
-def place_at(leg: Leg, row: int, s: float) -> Vector:
+@lean_kernel
+def place_at(leg: Leg, row: int, s: float) -> Triple:
     return (
         value_at(piece_coefficients(leg.times, leg.positions, leg.velocities, leg.accelerations, 0, row, 0), s),
         value_at(piece_coefficients(leg.times, leg.positions, leg.velocities, leg.accelerations, 0, row, 1), s),
@@ -30,8 +23,8 @@ def place_at(leg: Leg, row: int, s: float) -> Vector:
     )
 
 
-@plain_kernel
-def encounter(leg: Leg, radius: Floats, a: int, b: int, s: float) -> tuple[Vector, Vector, float, float, float, bool]:
+@lean_kernel
+def encounter(leg: Leg, radius: Floats, a: int, b: int, s: float) -> tuple[Triple, Triple, float, float, float, bool]:
     """Where they meet, the unit vector from a to b, their overlap, speed and closing speed, and whether they rest."""
     curve, span, reach = separation(leg, a, b), abs(leg.times[1] - leg.times[0]), radius[a] + radius[b]
     offset, rate = offset_and_rate(curve, s)
@@ -45,7 +38,7 @@ def encounter(leg: Leg, radius: Floats, a: int, b: int, s: float) -> tuple[Vecto
     return place, normal, reach - distance, speed / span, closing / span, resting
 
 
-@plain_kernel
+@lean_kernel
 def blend(leg: Leg, kept: int, lost: int, share: float) -> float:
     """Put one body on the path of the pair's centre of mass. Returns how far that shifts the end of its path."""
     shift = 0.0

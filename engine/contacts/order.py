@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from gravwell.engine.contacts.pair import plain_kernel
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import kernel, lean_kernel
 
 _CROWDED = 32  # points in one cell of the curve, beyond which they get a finer curve of their own
 _PASSES, _DIGIT = 4, 11  # of the sort, and the bits in each
@@ -44,7 +43,7 @@ def _sorted_by_cell(keys: Ints, row_bits: int) -> Ints:
     return keys
 
 
-@plain_kernel
+@lean_kernel
 def _spread(value: int) -> int:
     """Two zeros between each bit and the next."""
     value = (value | value << 32) & 0x1F00000000FFFF
@@ -54,7 +53,7 @@ def _spread(value: int) -> int:
     return (value | value << 2) & 0x1249249249249249
 
 
-@plain_kernel
+@lean_kernel
 def _write_keys(points: Floats, row_bits: int, keys: Ints) -> None:
     """A key is a point's cell, above its row."""
     low_x = low_y = low_z = np.inf

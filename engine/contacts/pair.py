@@ -5,9 +5,9 @@ import math
 from gravwell.engine.contacts.leg import Leg
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.hermite import Coefficients, piece_coefficients, slope_at, value_at
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.triples import Triple, dot
 
-Vector = tuple[float, float, float]
 Curve = tuple[Coefficients, Coefficients, Coefficients]
 
 SKIN = 1e-3  # of the summed radii: how far a body at rest on another may sink in
@@ -15,35 +15,27 @@ RESTING_TICKS = 0.5  # and how long it sinks, if that is less far
 _ROUNDING = 1e-15
 _CAREFUL_STEPS, _HASTY_STEP = 100, 1e-3
 
-# For kernels that allocate nothing and so need not count references to arrays.
-plain_kernel = kernel(_nrt=False)
 
-
-@plain_kernel
+@lean_kernel
 def _difference(leg: Leg, a: int, b: int, axis: int) -> Coefficients:
     p = piece_coefficients(leg.times, leg.positions, leg.velocities, leg.accelerations, 0, a, axis)
     q = piece_coefficients(leg.times, leg.positions, leg.velocities, leg.accelerations, 0, b, axis)
     return q[0] - p[0], q[1] - p[1], q[2] - p[2], q[3] - p[3], q[4] - p[4], q[5] - p[5]
 
 
-@plain_kernel
+@lean_kernel
 def separation(leg: Leg, a: int, b: int) -> Curve:
     """The vector from a to b, as polynomials in s."""
     return _difference(leg, a, b, 0), _difference(leg, a, b, 1), _difference(leg, a, b, 2)
 
 
-@plain_kernel
-def offset_and_rate(curve: Curve, s: float) -> tuple[Vector, Vector]:
+@lean_kernel
+def offset_and_rate(curve: Curve, s: float) -> tuple[Triple, Triple]:
     x, y, z = curve
     return (value_at(x, s), value_at(y, s), value_at(z, s)), (slope_at(x, s), slope_at(y, s), slope_at(z, s))
 
 
-@plain_kernel
-def dot(u: Vector, v: Vector) -> float:
-    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
-
-
-@plain_kernel
+@lean_kernel
 def greatest_bend(curve: Curve) -> float:
     """A bound on the size of the second derivative, from its Bezier control points."""
     squared = 0.0
@@ -54,7 +46,7 @@ def greatest_bend(curve: Curve) -> float:
     return math.sqrt(squared)
 
 
-@plain_kernel
+@lean_kernel
 def resting_rate(leg: Leg, bend: float, reach: float) -> float:
     """How fast two bodies close after sinking from rest as far as they may. Slower, they are left to sink.
 
@@ -64,14 +56,14 @@ def resting_rate(leg: Leg, bend: float, reach: float) -> float:
     return float(min(bend * RESTING_TICKS / ticks, math.sqrt(2 * bend * SKIN * reach)))
 
 
-@plain_kernel
+@lean_kernel
 def _safe_step(gap: float, closing: float, bend: float) -> float:
     """How far s can go before the gap could have closed: the root of gap - closing h - bend h^2 / 2."""
     root = math.sqrt(closing * closing + 2 * bend * gap)
     return 2 * gap / (closing + root) if closing >= 0 else (root - closing) / bend
 
 
-@plain_kernel
+@lean_kernel
 def _tolerance(leg: Leg, a: int, b: int, curve: Curve, reach: float) -> float:
     """The least gap that the rounding of positions and of time leaves room for."""
     size = 0.0
@@ -81,7 +73,7 @@ def _tolerance(leg: Leg, a: int, b: int, curve: Curve, reach: float) -> float:
     return 1e-12 * reach + _ROUNDING * size
 
 
-@plain_kernel
+@lean_kernel
 def first_touch(leg: Leg, radius: Floats, sticky: bool, a: int, b: int, start: float) -> float:
     """The first s from `start` at which two bodies are in contact, or infinity (conservative advancement).
 

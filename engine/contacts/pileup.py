@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.contacts.impulses import blend, encounter, place_at, rebound
-from gravwell.engine.contacts.pair import Vector
 from gravwell.engine.contacts.search import ABSENT, Search, Touch
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.triples import Triple
 
 Pair = tuple[int, int]
 
@@ -46,7 +46,7 @@ class Rules:
 class Meeting(NamedTuple):
     s: float
     rows: Pair
-    place: Vector
+    place: Triple
     speed: float
     energy_lost: float
     merged: bool = False

@@ -7,9 +7,10 @@ import numpy as np
 
 from gravwell.engine.contacts.boxes import BOX, fit_box, stay_apart
 from gravwell.engine.contacts.leg import Leg
-from gravwell.engine.contacts.pair import first_touch, plain_kernel
+from gravwell.engine.contacts.pair import first_touch
 from gravwell.engine.contacts.tree import grow, meet_all, plant, record, refit
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import lean_kernel
 
 ABSENT = -np.inf
 """The radius of a body that touches nothing."""
@@ -72,7 +73,7 @@ def _touches(found: Floats) -> list[Touch]:
     return [(s, int(a), int(b)) for s, a, b in found.tolist()]
 
 
-@plain_kernel
+@lean_kernel
 def _try_every_pair(
     leg: Leg, radius: Floats, sticky: bool, chosen: Ints, others: Ints, start: float, boxes: Floats, found: Floats
 ) -> int:

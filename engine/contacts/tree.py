@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from gravwell.engine.contacts.boxes import BOX, expect_box, fit_box, girth, join_boxes, stay_apart
 from gravwell.engine.contacts.leg import Leg
 from gravwell.engine.contacts.order import line_up
-from gravwell.engine.contacts.pair import first_touch, plain_kernel
+from gravwell.engine.contacts.pair import first_touch
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.numerics.threads import in_parallel, share, thread_count
 
 LEFT, RIGHT, PARENT, BODIES = range(4)  # columns of `links`
@@ -44,7 +45,7 @@ def plant(leg: Leg) -> Tree:
     return Tree(rows, leaves, divides, boxes, links, np.empty((nodes, 3), np.int64))
 
 
-@plain_kernel
+@lean_kernel
 def record(found: Floats, count: int, s: float, a: int, b: int) -> int:
     """Count a contact, and keep it if there is room. A count that began as a literal 0 would compile twice."""
     if count < len(found):
@@ -52,7 +53,7 @@ def record(found: Floats, count: int, s: float, a: int, b: int) -> int:
     return count + 1
 
 
-@plain_kernel
+@lean_kernel
 def _meet(
     tree: Tree,
     stack: Ints,
@@ -104,7 +105,7 @@ def grow(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float) -> Fl
         room = int(counts.max())
 
 
-@plain_kernel
+@lean_kernel
 def _fit_leaves(part: int, parts: int, tree: Tree, leg: Leg, radius: Floats) -> None:
     """By row, since scattered writes cost far less than scattered reads."""
     first, stop = share(part, parts, 0, len(radius))
@@ -113,7 +114,7 @@ def _fit_leaves(part: int, parts: int, tree: Tree, leg: Leg, radius: Floats) -> 
         fit_box(tree.boxes, tree.leaves[row], leg, row, radius[row])
 
 
-@plain_kernel
+@lean_kernel
 def _join(tree: Tree, parent: int, left: int, right: int) -> None:
     links = tree.links
     join_boxes(tree.boxes, parent, left, right)
@@ -122,7 +123,7 @@ def _join(tree: Tree, parent: int, left: int, right: int) -> None:
     links[left, PARENT] = links[right, PARENT] = parent
 
 
-@plain_kernel
+@lean_kernel
 def _grow_boughs(
     part: int, parts: int, tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, found: Floats, counts: Ints
 ) -> None:
@@ -147,7 +148,7 @@ def _grow_boughs(
         counts[bough] = count
 
 
-@plain_kernel
+@lean_kernel
 def _join_boughs(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: float, boughs: int, found: Floats) -> int:
     """Each bough has left its top at the foot of its own stretch of the stack."""
     leaves, count, top = len(tree.rows), np.int64(0).item(), tree.stack[0, 2]
@@ -159,7 +160,7 @@ def _join_boughs(tree: Tree, leg: Leg, radius: Floats, sticky: bool, start: floa
     return count
 
 
-@plain_kernel
+@lean_kernel
 def refit(tree: Tree, leg: Leg, radius: Floats, leaf: int) -> None:
     """Follow a change in one body's size or motion."""
     fit_box(tree.boxes, leaf, leg, tree.rows[leaf], radius[tree.rows[leaf]])
@@ -169,7 +170,7 @@ def refit(tree: Tree, leg: Leg, radius: Floats, leaf: int) -> None:
         join_boxes(tree.boxes, node, tree.links[node, LEFT], tree.links[node, RIGHT])
 
 
-@plain_kernel
+@lean_kernel
 def meet_all(tree: Tree, leg: Leg, radius: Floats, sticky: bool, leaf: int, start: float, found: Floats) -> int:
     """Record one body's contacts, and return their number."""
     return _meet(tree, tree.stack, leg, radius, sticky, leaf, len(tree.links) - 1, start, found, np.int64(0).item())

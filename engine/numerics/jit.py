@@ -5,15 +5,10 @@ import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import Any, TypeVar, cast, overload
 
 import numba
 from numba.core import event
-
-if TYPE_CHECKING:
-    prange = range
-else:
-    prange = numba.prange
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +29,10 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return numba.njit(function, **{"cache": True} | options)
     except RuntimeError:  # neither the install nor the user's cache folder can be written
         return numba.njit(function, **options)
+
+
+# For kernels that allocate nothing: counting references would cost more than the sums for a few bodies.
+lean_kernel = kernel(_nrt=False)
 
 
 @functools.cache

@@ -26,6 +26,13 @@ def star_field(count: int = STAR_COUNT, seed: int = STAR_SEED) -> tuple[Floats, 
     return directions, brightness[:, None] * blackbody_rgb(kelvin)
 
 
+def star_spot(height: int) -> tuple[float, float]:
+    """The standard deviation of a star's image, in pixels, and the gain that keeps its light the same."""
+    natural = 0.8 * height / 1080
+    width = max(natural, 0.6)  # any narrower, and stars would twinkle as the camera turns
+    return width, (natural / width) ** 2
+
+
 @functools.cache
 def milky_way() -> Floats32:
     """A faint glow, (H, W, 3). Rows run from +z to -z; the middle looks along -x, with +y to its right."""

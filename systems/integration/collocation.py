@@ -12,8 +12,9 @@ import numpy as np
 
 from gravwell.engine.ecs.protocols import SUPPLIED
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.systems.integration.compiled_forces import ForceTable, accelerate, has_others
-from gravwell.systems.integration.method import lean_kernel, measure_supply
+from gravwell.systems.integration.method import measure_supply
 
 _NODES = [
     Fraction(digits)

@@ -18,8 +18,7 @@ from gravwell.engine.ecs.system import Force, ForceKernel
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SimulationError
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
-from gravwell.systems.integration.method import lean_kernel
+from gravwell.engine.numerics.jit import kernel, lean_kernel
 
 _VECTORS, _NUMBERS = numba.float64[:, ::1], numba.float64[::1]
 _ARGUMENTS = (numba.float64, _VECTORS, _VECTORS, _NUMBERS, _NUMBERS, _VECTORS)

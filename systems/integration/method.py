@@ -7,10 +7,7 @@ from gravwell.components.fields import state
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.world import World
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.jit import kernel
-
-# Kernels that allocate nothing need not count references, which would cost more than the sums for a few bodies.
-lean_kernel = kernel(_nrt=False)
+from gravwell.engine.numerics.jit import lean_kernel
 
 
 class Memory(Model):

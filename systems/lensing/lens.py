@@ -8,14 +8,14 @@ import numpy as np
 
 from gravwell.engine.gfx.frame import Frame, Scenery
 from gravwell.engine.gfx.graphics import Target
+from gravwell.engine.gfx.lens_images import FRONT, PRIMARY, SECONDARY, TRACED
+from gravwell.engine.numerics.sky import star_spot
 from gravwell.systems.lensing.detail import QUALITIES
 from gravwell.systems.lensing.disk import STILL_AGE
 from gravwell.systems.lensing.glsl import DEFINES, sky_textures
 from gravwell.systems.lensing.placement import Placement, traced_body
 from gravwell.systems.lensing.ray_cache import HOLE_PIXELS, RayCache
-from gravwell.systems.lensing.sky import star_spot
 
-_FRONT, _PRIMARY, _SECONDARY, _TRACED = 1, 2, 3, 4  # as in bend.glsl
 _GAS_TIME = 7.0  # GM/c^3 in a second of animation
 _SAME_PLACE = 1e-5  # relative: a shader's float32 copy of a position is nearer than this
 
@@ -45,12 +45,12 @@ class KerrLens:
         if body is not None:
             unbent = graphics.target("lens body", frame.size, depth=True)
             unbent.clear()
-            scenery(bend | {"lens_image": _TRACED}, bodies_only=True)
+            scenery(bend | {"lens_image": TRACED}, bodies_only=True)
 
         light.framebuffer.use()
         self._draw_background(rays, bend, unbent)
-        scenery(bend | {"lens_image": _SECONDARY}, bodies_only=True)
-        scenery(bend | {"lens_image": _PRIMARY})
+        scenery(bend | {"lens_image": SECONDARY}, bodies_only=True)
+        scenery(bend | {"lens_image": PRIMARY})
         with rays.masked(light):
             graphics.shader("lensing/masked.vert", "lensing/hole.frag", DEFINES).fill(
                 **rays.uniforms,
@@ -60,7 +60,7 @@ class KerrLens:
                 camera_azimuth=placement.azimuth,
                 brightness=self.disk_brightness,
             )
-        scenery(bend | {"lens_image": _FRONT})
+        scenery(bend | {"lens_image": FRONT})
 
     def _draw_background(self, rays: RayCache, bend: dict[str, Any], unbent_body: Target | None) -> None:
         frame, graphics, hole_to_world = self.frame, self.frame.graphics, self.placement.hole_to_world

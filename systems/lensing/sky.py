@@ -78,13 +78,6 @@ def _wrapped_texel(row: int, column: int) -> tuple[int, int]:
     return row, column
 
 
-def star_spot(height: int) -> tuple[float, float]:
-    """The standard deviation of a star's image, in pixels, and the gain that keeps its light the same."""
-    natural = 0.8 * height / 1080
-    width = max(natural, 0.6)
-    return width, (natural / width) ** 2
-
-
 def milky_way_texels() -> NDArray[np.uint8]:
     light = np.minimum(milky_way() / MILKY_WAY_PEAK, 1)
     return np.asarray(np.rint(255 * light ** (1 / GLOW_GAMMA)), dtype=np.uint8)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics import kerr
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.engine.numerics.sky import STAR_COUNT, STAR_SEED
+from gravwell.engine.numerics.sky import STAR_COUNT, STAR_SEED, star_spot
 from gravwell.systems.lensing import film, geodesic, sky
 from gravwell.systems.lensing.camera import Observer, check_camera, check_disk
 from gravwell.systems.lensing.disk import NO_DISK, Disk, palette, streaks
@@ -108,7 +108,7 @@ class Tracer:
         tall = 2 * math.tan(math.radians(self._still.fov) / 2)
         wide = tall * self._still.size[0] / self._still.size[1]
         pixel = f32(wide / size[0]), f32(tall / size[1])
-        spot, gain = sky.star_spot(size[1])
+        spot, gain = star_spot(size[1])
         optics = Optics(self._observer, *size, *pixel, f32(spot), f32(gain), samples, self._still.max_steps)
         return trace_rows(rows, optics, self._gas, self._stars, self._glow)
 

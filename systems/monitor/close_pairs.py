@@ -7,12 +7,13 @@ import numpy as np
 
 from gravwell.engine.contacts.approach import nearest_point, stays_beyond
 from gravwell.engine.contacts.leg import Leg
-from gravwell.engine.contacts.pair import Vector, dot, offset_and_rate, plain_kernel, separation
+from gravwell.engine.contacts.pair import offset_and_rate, separation
 from gravwell.engine.contacts.search import Search
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.triples import Triple, dot
 
 # A pair's turn is dt sqrt(GM / r^3): the angle that a circular orbit at its distance sweeps in one step.
 WIDEST_TURN = 0.3  # 21 steps in an orbit
@@ -79,7 +80,7 @@ def _reaches(world: World, pairs: Ints) -> Floats:
     return reaches
 
 
-@plain_kernel
+@lean_kernel
 def roughest_row(leg: Leg, mass: Floats) -> tuple[int, float]:
     """The body whose pull changed most in a step, weighted by mass, and the energy at stake in that change."""
     span, roughest, most = leg.times[1] - leg.times[0], 0, 0.0
@@ -93,7 +94,7 @@ def roughest_row(leg: Leg, mass: Floats) -> tuple[int, float]:
     return roughest, most
 
 
-@plain_kernel
+@lean_kernel
 def partner_of(leg: Leg, mass: Floats, softening: float, row: int) -> int:
     """The body whose tide on this one is strongest at either end of a step, or -1."""
     partner, strongest = -1, 0.0
@@ -115,8 +116,8 @@ def _heaviest(mass: Floats, count: int) -> Ints:
     return rows
 
 
-@plain_kernel
-def _offset(knots: Floats, knot: int, a: int, b: int) -> Vector:
+@lean_kernel
+def _offset(knots: Floats, knot: int, a: int, b: int) -> Triple:
     return (
         knots[knot, b, 0] - knots[knot, a, 0],
         knots[knot, b, 1] - knots[knot, a, 1],
@@ -140,14 +141,14 @@ def _near_pairs(leg: Leg, mass: Floats, laws: Laws, watched: Ints) -> Ints:
     return np.array(found).reshape(-1, 2)
 
 
-@plain_kernel
-def _pericentre(r: Vector, v: Vector, mu: float) -> float:
+@lean_kernel
+def _pericentre(r: Triple, v: Triple, mu: float) -> float:
     h2 = (r[1] * v[2] - r[2] * v[1]) ** 2 + (r[2] * v[0] - r[0] * v[2]) ** 2 + (r[0] * v[1] - r[1] * v[0]) ** 2
     energy = dot(v, v) / 2 - mu / math.sqrt(dot(r, r))
     return h2 / (mu + math.sqrt(max(mu * mu + 2 * energy * h2, 0.0))) if h2 else 0.0
 
 
-@plain_kernel
+@lean_kernel
 def _worst(leg: Leg, mass: Floats, laws: Laws, pairs: Ints, reach: Floats) -> tuple[int, float, float]:
     """The place in `pairs` of the widest turn that matters, or -1; and its s and distance."""
     dt, widest, worst = abs(leg.times[1] - leg.times[0]), WIDEST_TURN, (-1, 0.0, 0.0)

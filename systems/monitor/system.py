@@ -12,8 +12,9 @@ from gravwell.engine.ecs.events import Edited
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.system import System, on
 from gravwell.engine.ecs.world import World
-from gravwell.engine.health import Health, Triple
+from gravwell.engine.health import Health
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.triples import Triple
 from gravwell.systems.monitor import advice, close_pairs
 from gravwell.systems.monitor.ledger import FEW_BODIES, Ledger, Reading
 from gravwell.systems.monitor.totals import ANGULAR_MOMENTUM, ENERGY, MOMENT, MOMENTUM, raise_sizes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gravwell.engine.numerics.sky import milky_way, star_field
+from gravwell.engine.numerics.sky import milky_way, star_field, star_spot
 
 if TYPE_CHECKING:
     import moderngl
@@ -16,10 +16,9 @@ def draw_stars(frame: Frame) -> None:
     stars = frame.graphics.shader("render/sky_star.vert", "render/sky_star.frag")
     if not stars.count:
         stars.load(dict(zip(("direction", "peak"), star_field(), strict=True)))
-    true_sigma = 0.8 * frame.size[1] / 1080
-    sigma = max(true_sigma, 0.6)  # any narrower, and stars would twinkle as the camera turns
+    sigma, gain = star_spot(frame.size[1])
     frame.graphics.configure()
-    stars.points(sigma=sigma, gain=(true_sigma / sigma) ** 2, view_to_world=frame.camera.axes.T, **frame.uniforms)
+    stars.points(sigma=sigma, gain=gain, view_to_world=frame.camera.axes.T, **frame.uniforms)
 
 
 def add_milky_way(frame: Frame, light: moderngl.Texture, bloom_gain: float) -> None:
