@@ -6,9 +6,9 @@ from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 
-from gravwell.engine.errors import SceneError, SimulationError
-from gravwell.engine.gfx.offscreen import Pixels
-from gravwell.engine.output import check_output, partial_name, replacing
+from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.arrays import Pixels
+from gravwell.engine.output import check_output, partial_name, replacing, reporting_write_errors
 
 _CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
 _FRAME_NAME = re.compile(r"frame_\d{6}\.png")
@@ -35,10 +35,8 @@ def check_film(path: Path, size: tuple[int, int], inputs: Iterable[Path]) -> Non
 def write_film(path: Path, pictures: Iterable[Pixels], size: tuple[int, int], fps: float) -> None:
     """After a failure, the frames so far stay under a `.partial` name, and an earlier film is untouched."""
     if _is_folder(path):
-        try:
+        with reporting_write_errors(path):
             _write_frames(path.resolve(), pictures)
-        except OSError as error:
-            raise SimulationError(f"{path}: cannot write: {error.strerror or error}") from None
     else:
         with replacing(path, keep_partial=True) as partial:
             _encode(partial, _CONTAINERS[path.suffix.lower()], pictures, size, fps)

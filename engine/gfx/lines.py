@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gravwell.engine.gfx.lens_images import UNBENT
 from gravwell.engine.gfx.reference import unit
 from gravwell.engine.numerics.arrays import Bools, Floats
 
@@ -63,7 +64,7 @@ class Lines:
 
     def draw(self, frame: Frame, **uniforms: Any) -> None:
         shader = frame.graphics.shader("common/line.vert", "common/line.frag")
-        shader.quads(self.attributes, width=self.width, **frame.uniforms | {"lens_image": 0} | uniforms)
+        shader.quads(self.attributes, width=self.width, **frame.uniforms | {"lens_image": UNBENT} | uniforms)
 
 
 def _clipped(table: Floats, half_view: Floats) -> Floats:

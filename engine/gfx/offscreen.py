@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gravwell.engine.ecs.calls import failure
 from gravwell.engine.ecs.recording import samples
@@ -15,13 +14,13 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.view import View
+from gravwell.engine.numerics.arrays import Pixels
 from gravwell.engine.scene.limits import MAX_PIXELS_A_SIDE
 from gravwell.engine.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.graphics import Graphics
 
-Pixels = NDArray[np.uint8]
 
 _WINDOW_HEIGHT = 800  # in a taller picture, text and lines grow as they would on a dense display
 

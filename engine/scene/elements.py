@@ -80,13 +80,6 @@ def orbit_from_state(position: ArrayLike, velocity: ArrayLike, mu: float, around
     )
 
 
-def state_from_orbit(orbit: Orbit, mu: float) -> tuple[Floats, Floats]:
-    """Position and velocity relative to the primary. A radial orbit has no inverse."""
-    if orbit.q == 0:
-        raise SceneError("a radial orbit has no periapsis distance: give a position and a velocity")
-    return state_from_elements(mu, orbit.q, orbit.e, orbit.i, orbit.node, orbit.arg_periapsis, orbit.true_anomaly)
-
-
 def state_from_elements(
     mu: ArrayLike,
     q: ArrayLike,

@@ -13,6 +13,7 @@ from gravwell.components.handles import KINDS, NO_COLOR, color_values, kind_code
 from gravwell.engine.ecs.columns import checked
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, blame, suggest
+from gravwell.engine.numerics.spheres import radius_of
 from gravwell.engine.registry import place_of
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.ephemeris import GM_SUN, Ephemeris
@@ -239,7 +240,7 @@ def _apply_shared_keys(group: Group, entry: Entry) -> None:
     if spec.radius is not None:
         group.radius[:] = spec.radius
     if spec.density is not None:
-        group.radius[:] = np.cbrt(3 * group.mass / (4 * np.pi * spec.density))
+        group.radius[:] = radius_of(group.mass, spec.density)
     if spec.kind:
         group.kind[:] = kind_code(spec.kind)
     if spec.render and spec.render.color:

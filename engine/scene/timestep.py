@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.scene.units import round_down
 
 _FALLBACK = 0.01
 _TICKS_PER_RADIAN = 25  # about 160 ticks in the fastest orbit
@@ -34,10 +35,4 @@ def default_dt(positions: Floats, velocities: Floats, masses: Floats, G: float, 
         crossing = velocities[targets].var(axis=0).sum() / positions[targets].var(axis=0).sum()
     fastest = np.percentile(rates, 100 - _FASTEST_LEFT_OUT * (len(masses) > _SAMPLE), method="higher")
     rate = max((rate for rate in (fastest, crossing) if 0 < rate < math.inf), default=None)
-    return _round_down(1 / (_TICKS_PER_RADIAN * math.sqrt(rate))) if rate else _FALLBACK
-
-
-def _round_down(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
-    digits, exponent = f"{value:e}".split("e")
-    return float(f"{max(step for step in (1, 2, 5) if step <= float(digits))}e{exponent}")
+    return round_down(1 / (_TICKS_PER_RADIAN * math.sqrt(rate))) if rate else _FALLBACK

@@ -154,6 +154,18 @@ def describe(value: float, dimension: Dimension, units: Units | None) -> str:
     return units.describe(value, dimension) if units else _rounded(value)
 
 
+def fitting_unit(value: float, dimension: Dimension, units: Units | None) -> tuple[str, float]:
+    """The name and the size of the unit in which `describe` writes a value."""
+    unit = describe(value, dimension, units).partition(" ")[2]
+    return unit, unit_size(unit, dimension, units) if unit else 1.0
+
+
+def round_down(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    digits, exponent = f"{value:e}".split("e")
+    return float(f"{max(step for step in (1, 2, 5) if step <= float(digits))}e{exponent}")
+
+
 def _exact_size(unit: str, dimension: Dimension, units: Units | None) -> Fraction:
     """Fractions keep `24 h` exactly one day."""
     size = _size_in_si(unit, dimension)

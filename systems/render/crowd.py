@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gravwell.engine.gfx.lens_images import FRONT, PRIMARY
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.systems.render.colors import default_colors
 from gravwell.systems.render.post import blurred
@@ -30,7 +31,6 @@ _TALLEST = 1440  # pixels in the summed image; a larger picture stretches it
 _TYPICAL_LIGHT = 1.5  # the surroundings of a typical body, before crowd.frag compresses them
 _BRIGHTEST_BODY = 3.5
 _LONE_MIST = 0.2  # the blurred light of a few bodies, in the blur's own pixels
-_FRONT, _PRIMARY = 1, 2  # as in lensing/bend.glsl
 
 
 class Crowd:
@@ -55,12 +55,12 @@ class Crowd:
         frame, graphics = self._frame, self._frame.graphics
         depths = 0.0, math.inf
         if part := uniforms["lens_image"]:
-            if part not in (_FRONT, _PRIMARY):
+            if part not in (FRONT, PRIMARY):
                 return
             split = float(uniforms["lens_hole"][2])
             if self._gain is None:
                 self._gain = _exposure(self._sum(*depths)[1])
-            depths = (0.0, split) if part == _FRONT else (max(split, 0.0), math.inf)
+            depths = (0.0, split) if part == FRONT else (max(split, 0.0), math.inf)
         sharp, tiles = self._sum(*depths)
         gain = self._gain or _exposure(tiles)
         target = frame.context.fbo

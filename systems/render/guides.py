@@ -11,7 +11,7 @@ from gravwell.components.dimensions import LENGTH
 from gravwell.engine.gfx.reference import find_row, lagrange_points
 from gravwell.engine.gfx.text import text_width
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.scene.units import describe, unit_size
+from gravwell.engine.scene.units import describe, fitting_unit, round_down
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -89,11 +89,8 @@ def _depth_behind_bar(frame: Frame) -> float:
 def round_length(longest: float, units: Units | None) -> float:
     """The longest 1, 2 or 5 times a power of ten, in the unit in which it will be written."""
     for _ in range(2):  # rounding down can change that unit
-        name = describe(longest, LENGTH, units).partition(" ")[2]
-        unit = unit_size(name, LENGTH, units) if name else 1.0
-        value = longest / unit * (1 + 1e-9)
-        power = 10 ** math.floor(math.log10(value))
-        longest = unit * power * max(digit for digit in (1, 2, 5) if digit * power <= value * (1 + 1e-12))
+        _, unit = fitting_unit(longest, LENGTH, units)
+        longest = unit * round_down(longest / unit)
     return longest
 
 

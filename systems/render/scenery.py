@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from gravwell.engine.gfx.lens_images import UNBENT
 from gravwell.systems.render.bodies import Bodies
 from gravwell.systems.render.cells import cell_lines
 from gravwell.systems.render.crowd import Crowd
@@ -32,7 +33,7 @@ class Scenery:
 
     def __call__(self, uniforms: Mapping[str, Any], bodies_only: bool = False) -> None:
         """Solid things come first and fill the depth buffer; light is then added wherever they leave it."""
-        uniforms = {"lens_image": 0, **uniforms}
+        uniforms = {"lens_image": UNBENT, **uniforms}
         self._bodies.draw_surfaces(uniforms)
         if not bodies_only:
             if self._grid:

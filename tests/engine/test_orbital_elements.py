@@ -11,7 +11,7 @@ from pytest import approx
 from reference_orbits import ASTRONOMICAL, table_world, two_bodies
 
 from gravwell import SceneError
-from gravwell.engine.scene.elements import orbit_from_state, state_from_elements, state_from_orbit, true_from_mean
+from gravwell.engine.scene.elements import orbit_from_state, state_from_elements, true_from_mean
 
 KINDS = {
     "circular": (1, {"a": 1, "e": 0, "i": 0, "period": math.tau, "bound": True}),
@@ -22,6 +22,12 @@ KINDS = {
 }
 
 
+def state_of(orbit, mu):
+    return np.array(
+        state_from_elements(mu, orbit.q, orbit.e, orbit.i, orbit.node, orbit.arg_periapsis, orbit.true_anomaly)
+    )
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_orbit_has_finite_angles_and_converts_back(world, kind):
     speed, expected = KINDS[kind]
@@ -30,7 +36,7 @@ def test_every_kind_of_orbit_has_finite_angles_and_converts_back(world, kind):
     assert {name: getattr(orbit, name) for name in expected} == approx(expected)
     assert np.isfinite([orbit.i, orbit.node, orbit.arg_periapsis, orbit.mean_anomaly, orbit.true_anomaly]).all()
     if kind != "radial":
-        assert np.array(state_from_orbit(orbit, 1.0)) == approx(np.array([[1, 0, 0], [0, speed, 0]]), abs=1e-15)
+        assert state_of(orbit, 1.0) == approx(np.array([[1, 0, 0], [0, speed, 0]]), abs=1e-15)
 
 
 def test_angles_follow_the_usual_conventions():
@@ -50,7 +56,7 @@ def test_any_state_survives_the_trip_through_elements(e, i, node, arg_periapsis,
     state = np.array(state_from_elements(3.0, 2.0, e, i, node, arg_periapsis, true_anomaly))
     orbit = orbit_from_state(*state, mu=3.0)
     assert (orbit.q, orbit.e, orbit.i) == approx((2, e, i), abs=1e-10)
-    assert np.array(state_from_orbit(orbit, 3.0)) == approx(state, rel=1e-10, abs=1e-10)
+    assert state_of(orbit, 3.0) == approx(state, rel=1e-10, abs=1e-10)
 
 
 @pytest.mark.parametrize("e", [0, 0.3, 0.99, 1, 1.01, 4])

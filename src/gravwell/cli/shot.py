@@ -11,11 +11,10 @@ from gravwell.engine.ecs.path import Path as Motion
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.offscreen import check_drawable, picture
-from gravwell.engine.output import check_output, replacing
+from gravwell.engine.gfx.pictures import check_picture_name, write_picture
+from gravwell.engine.output import check_output
 
 SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
-
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
 def command(
@@ -28,22 +27,17 @@ def command(
     trust: TrustOption = False,
 ) -> None:
     """Draw a scene as the window would, without the panels."""
-    from PIL import Image
-
     pixels = parse_size(size)
-    if out.suffix.lower() not in _FORMATS:
-        raise SceneError(f"{out}: a picture's name ends in .png or .jpg")
+    check_picture_name(out)
     world = open_world(scene, overrides, plugin, trust)
-    check_output(out, world.sources)
+    check_output(out, world.inputs)
     start, end = world.time, future_time(at, world, "--at")
     check_drawable(world)
     if end > start:
         with progress_bar("Running") as advance:
             world.on(Motion, lambda _: advance((world.time - start) / (end - start)))
             world.run(end)
-    image = Image.fromarray(picture(world, pixels))
-    with replacing(out) as partial:
-        image.save(partial, _FORMATS[out.suffix.lower()], quality=92, subsampling=0)
+    write_picture(out, picture(world, pixels))
     say(f"Wrote {out}")
 
 

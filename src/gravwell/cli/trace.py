@@ -1,24 +1,21 @@
-"""gravwell trace"""
+"""`gravwell trace`: a picture of a black hole, ray traced on the CPU."""
 
 import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
-from numpy.typing import NDArray
 
 from gravwell.cli.options import parse_size
 from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.gfx.pictures import check_picture_name, write_bands
+from gravwell.engine.numerics.arrays import Pixels
 from gravwell.engine.numerics.kerr import clamp_spin
 from gravwell.engine.numerics.sky import STAR_COUNT
-from gravwell.engine.output import check_output, replacing
+from gravwell.engine.output import check_output
 from gravwell.systems.lensing.still import PRESETS, Still, Tracer
-from gravwell.systems.lensing.writers import write_jpeg, write_png
-
-_WRITERS = {".png": write_png, ".jpg": write_jpeg, ".jpeg": write_jpeg}
 
 
 def _option(meaning: str, default: object) -> Any:
@@ -51,8 +48,7 @@ def command(
     """Ray trace a spinning black hole on the CPU, and write the picture."""
     if preset not in PRESETS:
         raise SceneError(f"--preset: no preset {preset!r}; {suggest(preset, PRESETS)}")
-    if out.suffix.lower() not in _WRITERS:
-        raise SceneError(f"{out}: a picture's name ends in .png or .jpg")
+    check_picture_name(out)
     if spin is not None and math.isfinite(spin) and spin != clamp_spin(spin):
         say(f"note: the spin is clamped from {spin:g} to {clamp_spin(spin)}, the most that a disk can give a hole")
         spin = clamp_spin(spin)
@@ -74,13 +70,11 @@ def command(
         bloom=bloom,
     )
     check_output(out, [sky] if sky else [])
-    tracer = Tracer(still)
-    with replacing(out, keep_partial=True) as partial, partial.open("wb") as file:
-        _WRITERS[out.suffix.lower()](file, still.size, _with_progress(tracer.bands(), still.size[1]))
+    write_bands(out, still.size, _with_progress(Tracer(still).bands(), still.size[1]))
     say(f"Wrote {out}")
 
 
-def _with_progress(bands: Iterator[NDArray[np.uint8]], height: int) -> Iterator[NDArray[np.uint8]]:
+def _with_progress(bands: Iterator[Pixels], height: int) -> Iterator[Pixels]:
     with progress_bar("Tracing") as show_progress:
         rows = 0
         for band in bands:

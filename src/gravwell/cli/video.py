@@ -13,8 +13,8 @@ from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.films import check_film, write_film
-from gravwell.engine.gfx.offscreen import Pixels, check_drawable, render, snapshots_at
-from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.gfx.offscreen import check_drawable, render, snapshots_at
+from gravwell.engine.numerics.arrays import Floats, Pixels
 
 _MOST_FRAMES = 1_000_000
 
@@ -46,7 +46,7 @@ def command(
     if not np.isfinite(orbit):
         raise SceneError(f"--orbit: expected an angle in degrees, not {orbit}")
     world = open_world(scene, overrides, plugin, trust)
-    check_film(out, pixels, world.sources)
+    check_film(out, pixels, world.inputs)
     first = future_time(start, world, "--from")
     last = first + (world.end_time() - world.time) if until is None else future_time(until, world, "--until")
     if last < first:

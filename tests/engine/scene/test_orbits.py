@@ -1,7 +1,6 @@
 """Orbital elements, and the `orbit` key."""
 
 import math
-from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import gravwell
-from gravwell.engine.scene.elements import orbit_from_state, state_from_elements, state_from_orbit, true_from_mean
+from gravwell.engine.scene.elements import orbit_from_state, state_from_elements, true_from_mean
 
 SUN_EARTH_MOON = """
     name: Sun, Earth and Moon
@@ -34,24 +33,6 @@ SUN_EARTH_MOON = """
       - {name: Moon, mass: 7.346e22 kg, orbit: {around: Earth, a: 384400 km, i: 5.1}}
     camera: {follow: Earth, distance: 0.01}
 """
-
-
-@pytest.mark.parametrize(
-    ("vy", "expected"),
-    [
-        (1, {"a": 1, "e": 0, "i": 0, "period": math.tau, "bound": True}),
-        (-1, {"a": 1, "e": 0, "i": 180}),
-        (2, {"a": -0.5, "e": 3, "bound": False}),
-        (math.sqrt(2), {"e": 1, "q": 1, "bound": False}),
-        (0, {"a": 0.5, "e": 1, "q": 0}),
-    ],
-)
-def test_degenerate_orbits_have_elements_and_convert_back(vy, expected):
-    orbit = orbit_from_state((1, 0, 0), (0, vy, 0), mu=1)
-    assert {name: getattr(orbit, name) for name in expected} == approx(expected)
-    assert not np.isnan(astuple(orbit)[1:]).any()
-    if vy:
-        assert np.ravel(state_from_orbit(orbit, mu=1)) == approx([1, 0, 0, 0, vy, 0])
 
 
 @given(e=st.floats(0.01, 5), i=st.floats(1, 179), node=st.floats(1, 359), arg=st.floats(1, 359), true=st.floats(1, 95))
