@@ -1,6 +1,7 @@
 """Timed changes of velocity, for spacecraft."""
 
-from typing import Annotated
+import math
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -43,11 +44,9 @@ class BurnsSystem(System):
         return RARELY
 
     def next_stop(self, world: World) -> float | None:
-        latest = self.fired[-1][0] if self.fired else None
         if world.direction < 0:
-            return latest
-        times = [burn.at for burn in self.schedule if burn.at >= world.time - 2 * ON_GRID * world.dt]
-        return min((time for time in times if latest is None or time > latest), default=None)
+            return self.fired[-1][0] if self.fired else None
+        return min((burn.at for burn in self._to_come(world)), default=None)
 
     def at_stop(self, world: World) -> None:
         if world.direction < 0:
@@ -58,12 +57,30 @@ class BurnsSystem(System):
             changes = [_fire(world, burn) for burn in self.schedule if burn.at == time]
             self.fired.append((time, [change for change in changes if change]))
 
+    def counted_from_now(self, world: World) -> Self:
+        """For an exported scene, whose clock starts again."""
+        twin = self.clone()
+        twin.schedule = [
+            burn.model_copy(update={"at": max(burn.at - world.time, 0.0)})
+            for burn in self._to_come(world)
+            if _missing_body(world, burn) is None
+        ]
+        return twin
+
+    def _to_come(self, world: World) -> list[Burn]:
+        served = self.fired[-1][0] if self.fired else -math.inf
+        earliest = world.time - 2 * ON_GRID * world.dt
+        return [burn for burn in self.schedule if burn.at >= earliest and burn.at > served]
+
+
+def _missing_body(world: World, burn: Burn) -> str | None:
+    return next((name for name in (burn.body, burn.around) if name is not None and name not in world), None)
+
 
 def _fire(world: World, burn: Burn) -> tuple[int, Floats] | None:
-    for name in (burn.body, burn.around):
-        if name is not None and name not in world:
-            world.warn(f"the burn at t = {world.describe_time()} was skipped: there is no body named {name!r} by then")
-            return None
+    if (name := _missing_body(world, burn)) is not None:
+        world.warn(f"the burn at t = {world.describe_time()} was skipped: there is no body named {name!r} by then")
+        return None
     body, columns = world[burn.body], world.columns
     if burn.around is None:
         primary = dominant_primary(body.row, columns.position, columns.velocity, columns.mass, world.G)

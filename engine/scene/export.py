@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import yaml
@@ -16,7 +16,7 @@ from gravwell.components.base import Model, parameters
 from gravwell.components.dimensions import TIME
 from gravwell.components.fields import Mark, has_mark
 from gravwell.components.handles import KINDS
-from gravwell.engine.ecs.system import scene_name
+from gravwell.engine.ecs.system import System, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.output import check_output, replacing
 from gravwell.engine.scene.dates import format_epoch, parse_epoch
@@ -28,6 +28,14 @@ from gravwell.engine.scene.units import unit_size
 from gravwell.engine.scene.validation import scene_values
 
 _LONG_RUN = 2000  # this many alike bodies in a row go into a table beside the scene
+
+
+@runtime_checkable
+class Timed(Protocol):
+    """A system with times among its parameters."""
+
+    def counted_from_now(self, world: World) -> System:
+        """A copy that does from time 0 what this one would do from now on."""
 
 
 def export_scene(world: World, path: str | os.PathLike[str]) -> None:
@@ -44,13 +52,14 @@ def export_scene(world: World, path: str | os.PathLike[str]) -> None:
     with replacing(path) as partial:
         partial.write_text(text, "utf-8")
     if world.time:
-        world.note(f"{path} starts at time 0, so burns and other timed events happen anew; a save keeps the clock")
+        world.note(f"{path} starts at time 0, with what is still to come counted from there; a save keeps the clock")
 
 
 class _Exporter:
     def __init__(self, world: World, path: Path) -> None:
         self.world, self.path = world, path
         self.names = world.names
+        self.copies: dict[str, str] = {}  # the name that each of `world.files` has beside the scene
         # Units fix G and c, so a world where those were edited is written in plain numbers.
         units = world.units
         self.units = units if units and (units.G, units.c) == (world.G, world.c) else None
@@ -87,7 +96,10 @@ class _Exporter:
             if not any(isinstance(system, default_role(name, known[name])) for system in self.world.systems):
                 yield {name: False}
         for system in self.world.systems:
-            name, values = scene_name(type(system)), self._values(system)
+            if self._is_orphaned(system):
+                continue
+            name = scene_name(type(system))
+            values = self._values(system.counted_from_now(self.world) if isinstance(system, Timed) else system)
             if values:
                 yield {name: False if values == {"enabled": False} else values}
             elif name not in DEFAULT_SYSTEMS:
@@ -104,7 +116,8 @@ class _Exporter:
         components: dict[int, dict[str, Any]] = defaultdict(dict)
         for name, kind in self.world.registry.components.items():
             for row, component in zip(*self.world.members(kind), strict=True):
-                components[int(row)][name] = self._values(component)
+                if not self._is_orphaned(component):
+                    components[int(row)][name] = self._values(component)
         kinds = [KINDS[code] for code in self.world.columns.kind.tolist()]
         tables = itertools.count(1)
         runs = itertools.groupby(range(len(kinds)), lambda row: (kinds[row], components.get(row, {})))
@@ -144,11 +157,27 @@ class _Exporter:
         values = scene_values(model)
         for name, field in parameters(type(model)).items():
             if has_mark(field, Mark.FILE) and isinstance(values.get(name), str) and values[name] in self.world.files:
-                path = self._beside(Path(values[name]).name)
-                with replacing(path) as partial:
-                    partial.write_bytes(self.world.files[values[name]])
-                values[name] = path.name
+                values[name] = self._copy_beside(values[name])
         return values
+
+    def _is_orphaned(self, model: Model) -> bool:
+        """Whether it names a body that is gone, which would keep the scene from loading."""
+        for key, field in parameters(type(model)).items():
+            name = getattr(model, key)
+            if has_mark(field, Mark.BODY) and isinstance(name, str) and name not in self.world:
+                self.world.warn(f"{self.path}: `{scene_name(type(model))}` is left out, since {name!r} is gone")
+                return True
+        return False
+
+    def _copy_beside(self, file: str) -> str:
+        if file not in self.copies:
+            name = Path(file).name
+            is_taken = any(Path(other).name.casefold() == name.casefold() for other in self.copies)
+            path = self._beside(f"{len(self.copies) + 1}.{name}" if is_taken else name)
+            with replacing(path) as partial:
+                partial.write_bytes(self.world.files[file])
+            self.copies[file] = path.name
+        return self.copies[file]
 
     def _beside(self, ending: str) -> Path:
         path = self.path.with_name(f"{self.path.name}.{ending}")

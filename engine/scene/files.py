@@ -7,7 +7,7 @@ from typing import TextIO
 
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.scene.document import Node
-from gravwell.engine.scene.limits import MAX_BODIES
+from gravwell.engine.scene.limits import MAX_BODIES, MAX_SCENE_BYTES
 
 _BLOCK = 2**20
 _HEADING_LINES = 100
@@ -30,6 +30,16 @@ def require_file(path: Path, where: str) -> Path:
     if exists:
         raise SceneError(f"{where}: {path} is not a file")
     raise SceneError(f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else ""))
+
+
+def read_whole(path: Path, where: str) -> bytes:
+    """A file that a field names, for `world.files`."""
+    if require_file(path, where).stat().st_size > MAX_SCENE_BYTES:
+        raise SceneError(f"{where}: {path} is larger than the limit of {MAX_SCENE_BYTES // 2**20} MB")
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SceneError(f"{where}: cannot read {path}: {error.strerror}") from None
 
 
 @contextmanager

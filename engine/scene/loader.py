@@ -5,20 +5,18 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gravwell.components import Surface
 from gravwell.components.fields import Mark
 from gravwell.engine.ecs.info import SceneInfo
 from gravwell.engine.ecs.world import World
-from gravwell.engine.errors import SceneError, suggest
-from gravwell.engine.gfx.maps import read_map
+from gravwell.engine.errors import suggest
 from gravwell.engine.gfx.view import CENTER_OF_MASS, View
 from gravwell.engine.plugins.loading import Plugin, build_registry
 from gravwell.engine.plugins.trust import Trust
+from gravwell.engine.scene.attachments import attach_files, check_pictures
 from gravwell.engine.scene.catalog import find_scene
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.entries import read_entry
-from gravwell.engine.scene.files import folder_of, require_file
-from gravwell.engine.scene.limits import MAX_SCENE_BYTES
+from gravwell.engine.scene.files import folder_of
 from gravwell.engine.scene.population import populate
 from gravwell.engine.scene.source import Source, read_source
 from gravwell.engine.scene.spec import Settings, UnitNames
@@ -44,9 +42,9 @@ def load_scene(
 
     places = add_systems(world, source.systems, validator)
     entries = [read_entry(node, world, validator) for node in source.bodies]
-    _read_files(world, validator.mentions[Mark.FILE])
+    attach_files(world, validator.mentions[Mark.FILE])
     populate(world, entries, _epochs(source, settings, validator), validator.mentions[Mark.BODY])
-    _check_pictures(world, validator.mentions[Mark.FILE])
+    check_pictures(world, validator.mentions[Mark.FILE])
     _check_camera(world, source.settings.get("camera"))
     if settings.recenter:
         _recenter(world)
@@ -111,28 +109,6 @@ def _epochs(source: Source, settings: Settings, validator: Validator) -> list[fl
             epoch, last = validator.build(Settings, source.root.holding({"epoch": node})).epoch, node
         epochs.append(epoch)
     return epochs[::-1]
-
-
-def _read_files(world: World, nodes: list[Node]) -> None:
-    for node in nodes:
-        if (name := node.as_text()) not in world.files:
-            path = require_file(folder_of(node) / name, node.where)
-            if path.stat().st_size > MAX_SCENE_BYTES:
-                raise node.error(f"{path} is larger than the limit of {MAX_SCENE_BYTES // 2**20} MB")
-            try:
-                world.files[name] = path.read_bytes()
-            except OSError as error:
-                raise node.error(f"cannot read {path}: {error.strerror}") from None
-            world.sources.append(path)
-
-
-def _check_pictures(world: World, files: list[Node]) -> None:
-    places = {node.as_text(): node for node in files}
-    for name in dict.fromkeys(surface.image for surface in world.members(Surface).components):
-        try:
-            read_map(name, world.files[name])
-        except SceneError as error:
-            raise places[name].error(str(error)) from None
 
 
 def _check_camera(world: World, camera: Node | None) -> None:

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from gravwell.components import BlackHole
 from gravwell.components.base import Model, parameters
 from gravwell.components.fields import Mark
-from gravwell.components.handles import Render
+from gravwell.components.handles import Kind, Render
 from gravwell.engine.ecs.body import Body
 from gravwell.engine.ecs.system import key_of
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.scene.attachments import attach_files, check_pictures
 from gravwell.engine.scene.document import Node, read_value
 from gravwell.engine.scene.limits import MAX_DEPTH
 from gravwell.engine.scene.spec import BodySpec, Settings
@@ -70,6 +72,17 @@ def apply_overrides(world: World, overrides: Sequence[str]) -> None:
         for node in validator.mentions[Mark.BODY]:
             if node.as_text() not in world:
                 raise value.error(f"there is no body named {node.as_text()!r}")
+        attach_files(world, validator.mentions[Mark.FILE])
+        check_pictures(world, validator.mentions[Mark.FILE])
+
+
+def set_kind(body: Body, kind: Kind) -> None:
+    """The kind `black_hole` comes and goes with the BlackHole component."""
+    if kind != "black_hole":
+        body.discard(BlackHole)
+        body[Render].kind = kind
+    elif BlackHole not in body:
+        body.add(BlackHole())
 
 
 def _apply(world: World, steps: list[str], value: Node, validator: Validator) -> None:
@@ -111,12 +124,15 @@ def _set_body(world: World, body: Body, steps: list[str], value: Node, validator
         setattr(body, key, getattr(_changed(spec, steps, value, validator), key))
     elif key in ("kind", "render"):
         spec = _changed(BodySpec(), steps, value, validator)
-        look = body[Render]
-        look.kind = spec.kind or look.kind
-        look.color = (spec.render and spec.render.color) or look.color
+        if spec.kind:
+            set_kind(body, spec.kind)
+        if spec.render and spec.render.color:
+            body[Render].color = spec.render.color
     elif key not in known:
         raise SceneError(f"{key!r} cannot be set in a save: {suggest(key, [*_BODY_FIELDS, 'kind', 'render', *known])}")
     elif len(steps) == 1 and value.value is False:
+        if known[key] is BlackHole and BlackHole in body:
+            set_kind(body, "planet")
         body.discard(known[key])
     elif known[key] in body:
         _update(body[known[key]], steps[1:], value, validator)

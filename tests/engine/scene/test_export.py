@@ -1,12 +1,14 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from pytest import approx
 
 import gravwell
-from gravwell.components import BlackHole, Render, Trail
+from gravwell.components import BlackHole, Render, Surface, Trail
 from gravwell.engine.scene.export import export_scene
 from gravwell.engine.scene.validation import scene_values
+from gravwell.systems import DragSystem
 
 SCENE = """
     name: "Odd: names"
@@ -66,3 +68,44 @@ def test_a_world_built_in_python_keeps_its_lack_of_systems(load, world):
 def test_a_plugins_components_and_parameters_are_kept(air):
     export_scene(gravwell.load(air / "air.yaml", trust=True), air / "out.yaml")
     assert gravwell.load(air / "out.yaml", trust=True)["probe"].acceleration == approx([-3, 0, 0])
+
+
+@pytest.mark.parametrize(("moment", "left"), [(0, 2), (5431, 1), (9000, 1), (30_000, 0)])
+def test_a_scene_exported_in_mid_run_fires_only_the_burns_to_come(load, moment, left):
+    world = gravwell.load("hohmann_transfer")
+    world.run(moment)
+    world.export("out.yaml")
+    again = gravwell.load("out.yaml")
+    assert [burn.at + moment for burn in again.system("burns").schedule] == [5431, 24_421][2 - left :]
+    world.run(40_000)
+    again.run(40_000 - moment)
+    assert again["Craft"].position == approx(world["Craft"].position, abs=1e-6)
+    assert again["Craft"].orbit().a == approx(42_164, rel=1e-4)
+
+
+def test_what_names_a_body_that_is_gone_is_left_out(load):
+    world = load("""
+        systems:
+          - drag: {rate: 1, around: B}
+          - burns: {schedule: [{body: B, at: 1, prograde: 1}, {body: A, at: 2, prograde: 1}]}
+        bodies: [{name: A, mass: 1}, {name: B, mass: 1, position: [1, 0]}]
+    """)
+    world.remove(world["B"])
+    world.export("out.yaml")
+    again = gravwell.load("out.yaml")
+    assert [burn.body for burn in again.system("burns").schedule] == ["A"]
+    assert not any(isinstance(system, DragSystem) for system in again.systems)
+    assert world.warnings == ["out.yaml: `drag` is left out, since 'B' is gone"]
+
+
+def test_pictures_of_one_name_from_two_folders_stay_apart(load):
+    for color in ("red", "blue"):
+        Path(color).mkdir()
+        Image.new("RGB", (4, 2), color).save(f"{color}/map.png")
+    load("""
+        bodies:
+          - {mass: 1, surface: {image: red/map.png}}
+          - {mass: 1, position: [1, 0], surface: {image: blue/map.png}}
+    """).export("out.yaml")
+    colors = [Image.open(body[Surface].image).getpixel((0, 0)) for body in gravwell.load("out.yaml")]
+    assert colors == [(255, 0, 0), (0, 0, 255)]
