@@ -54,7 +54,7 @@ class Session:
     @property
     def settled(self) -> bool:
         """Whether the snapshot shows everything that has been asked for."""
-        return not self._outstanding and self.playback.goal is None
+        return not (self._outstanding or self.status.seeking)
 
     @property
     def unsaved(self) -> bool:

@@ -52,6 +52,11 @@ class Status:
     files: tuple[FilePath, ...]
     view: View
     home: CameraSettings
+    paused: bool
+    seeking: bool
+    """Both as they were for this snapshot. `Playback` may be ahead."""
+    ticks_back: float
+    """How far the snapshot lies before the end of its tick."""
     first_tick: int
     last_tick: int
     edit_ticks: tuple[int, ...]
@@ -86,7 +91,8 @@ class Simulation:
         self._slice = self._goal = 1
         self._published_at = 0.0
         self.stage = Stage(Source(""), World())
-        self._published = take_snapshot(self.stage.world), self._status()
+        nothing = take_snapshot(self.stage.world)
+        self._published = nothing, self._status(nothing)
         self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
         self._thread.start()
 
@@ -243,7 +249,7 @@ class Simulation:
         shown = self._last_tick.inside(self._whole, -playback.owed if playback.running else 0)
         playback.meter()
         with self._lock:
-            self._published, self._wanted = (shown, self._status()), False
+            self._published, self._wanted = (shown, self._status(shown)), False
             self._outbox += self._finished
         self._finished, self._published_at = [], perf_counter()
 
@@ -255,13 +261,16 @@ class Simulation:
             self._finished.append(Job(lambda: None, requested=False, error=error))
             return self._published[0]
 
-    def _status(self) -> Status:
+    def _status(self, shown: Snapshot) -> Status:
         stage, timeline = self.stage, self.stage.timeline
         return Status(
             source=stage.source,
             files=stage.files,
             view=stage.view,
             home=stage.initial.view.camera,
+            paused=self.playback.paused,
+            seeking=self.playback.goal is not None,
+            ticks_back=(stage.world.time - shown.time) / shown.dt,
             first_tick=timeline.first,
             last_tick=timeline.last,
             edit_ticks=timeline.edit_ticks,

@@ -77,7 +77,7 @@ def field_row(form: Form, key: str, field: FieldInfo, value: Any, assign: Assign
         choices = {choice: str(choice).replace("_", " ") for choice in get_args(kind)}
         form.choice(name, value, nothing | choices, assign, about)
     elif kind in (int, float):
-        form.number(name, value, _scale(form.frame, field, kind is int), assign, about, optional)
+        form.number(name, value, _scale(form.frame, field, kind is int), assign, about, "auto" * optional)
     elif kind is str and has_mark(field, Mark.BODY):
         names = list(form.frame.snapshot.names.values())[:_MOST_NAMES]
         form.choice(name, value, nothing | dict(zip(names, names, strict=True)), assign, about)

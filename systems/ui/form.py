@@ -125,11 +125,11 @@ class Form:
         scale: Scale,
         assign: Assign,
         explanation: str | None = None,
-        optional: bool = False,
+        blank: str = "",
     ) -> None:
-        """Drag it, or click and type. An optional number is None when its text is empty."""
+        """Drag it, or click and type. With a word for `blank`, that word or no text means None."""
         widgets.label(name, explanation)
-        self._number(name, value, scale, assign, widgets.share(1), optional)
+        self._number(name, value, scale, assign, widgets.share(1), blank)
 
     def vector(self, name: str, value: Sequence[float], scale: Scale, assign: Callable[[int, float], object]) -> None:
         """`assign` gets the axis too, since the other two may have moved on."""
@@ -139,16 +139,14 @@ class Form:
             for axis, part in enumerate(value):
                 if axis:
                     imgui.same_line()
-                self._number(f"{name} {'xyz'[axis]}", float(part), scale, partial(assign, axis), width, False)
+                self._number(f"{name} {'xyz'[axis]}", float(part), scale, partial(assign, axis), width, "")
 
-    def _number(
-        self, name: str, value: float | None, scale: Scale, assign: Assign, width: float, optional: bool
-    ) -> None:
+    def _number(self, name: str, value: float | None, scale: Scale, assign: Assign, width: float, blank: str) -> None:
         hand = self._hand
         if typing := hand.typing_in(name):
             if self._type(name, typing, width):
                 text, shown = typing.text, typing.shown
-                empty = optional and text.strip().lower() in ("", "auto")
+                empty = blank and text.strip().lower() in ("", blank)
                 self._give(name, assign, lambda: None if empty else scale.read(text, shown, self.units))
             return
         released = imgui.button(f"##{name}", ImVec2(width, 0))
@@ -163,7 +161,7 @@ class Form:
                 hand.dragged_to = value
                 self._give(name, assign, lambda: value)
         widgets.tip("Drag, or click to type")
-        _paint_number("auto" if value is None else scale.written(value, self.units), value, scale)
+        _paint_number(blank if value is None else scale.written(value, self.units), value, scale)
 
     def _type(self, name: str, typing: _Typing, width: float) -> bool:
         """Returns whether it has just been finished, with another text."""

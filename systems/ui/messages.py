@@ -68,7 +68,7 @@ def _hint(frame: WindowFrame) -> str:
         flight = session.resource(Flight)
         settings = f"speed {flight.speed:.2g}, sensitivity {flight.sensitivity:.2g}"
         return f"Free flight ({settings}): WASD, Q and E move. Esc frees the mouse."
-    if frame.layout.hidden or frame.input.drag or not session.has_scene:
+    if frame.layout.hidden or frame.input.drag or session.dialog or not session.has_scene:
         return ""
     if pending.placing:
         return f"Click to place a {pending.noun}{', or drag to aim it' * (pending.shape != 'ring')}. Esc stops."

@@ -49,7 +49,7 @@ class Samples:
             frame.session.simulation.tracker, self.tracker, self.motion = tracker, tracker, Series(2)
         if tracker is None:
             return
-        if frame.session.playback.paused and frame.session.settled:  # an edit or a rewind makes no path
+        if frame.session.status.paused and frame.session.settled:  # an edit or a rewind makes no path
             states = snapshot.positions[None], snapshot.velocities[None]
             tracker.add(Path.cubic(snapshot.ids, np.array([snapshot.time]), *states))
         for table in tracker.take():

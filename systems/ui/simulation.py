@@ -1,5 +1,7 @@
 """The Simulation panel: speed, the step, and the constants."""
 
+from functools import partial
+
 from imgui_bundle import imgui
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_GAUGE_HIGH
 
@@ -48,8 +50,16 @@ class SimulationPanel(FrameSystem):
         if snapshot.units and snapshot.info.epoch is not None:
             date = snapshot.info.epoch + snapshot.time / unit_size("day", TIME, snapshot.units)
             widgets.reading("Date", format_epoch(date))
-        about = "Type a time, earlier or later. It pauses at the nearest tick."
-        form.number("Go to", snapshot.time, Scale(TIME, typical=200 * snapshot.dt), lambda t: _go_to(frame, t), about)
+        times = Scale(TIME, typical=200 * snapshot.dt)
+        about = "Jump to the tick nearest a time, earlier or later, and pause."
+        form.number("Go to", snapshot.time, times, lambda time: frame.session.seek(_tick_at(frame, time)), about)
+        tick = playback.pause_at
+        stop = (
+            None
+            if tick is None
+            else snapshot.time + (tick - snapshot.ticks + frame.session.status.ticks_back) * snapshot.dt
+        )
+        form.number("Pause at", stop, times, partial(_pause_at, frame), "Play on until this time.", blank="never")
         assign = form.edit("dt", lambda world, dt: setattr(world, "dt", dt))
         form.number("Tick (dt)", snapshot.dt, Scale(TIME, 0), assign, "The simulated time in one tick.")
         used = f"{frame.session.status.timeline_bytes / 1e6:,.1f} of {TIMELINE_BYTES / 1e6:.0f} MB"
@@ -68,8 +78,14 @@ class SimulationPanel(FrameSystem):
         widgets.actions(frame, reset="Reset", clear="Remove all bodies")
 
 
-def _go_to(frame: WindowFrame, time: float) -> None:
-    ticks = (time - frame.snapshot.time) / frame.snapshot.dt
+def _pause_at(frame: WindowFrame, time: float | None) -> None:
+    frame.session.playback.pause_at = None if time is None else _tick_at(frame, time)
+
+
+def _tick_at(frame: WindowFrame, time: float) -> int:
+    """In slow motion the snapshot lies inside its tick."""
+    snapshot = frame.snapshot
+    ticks = (time - snapshot.time) / snapshot.dt
     if abs(ticks) > 1e15:
         raise SceneError("that is too many ticks away")
-    frame.session.seek(frame.snapshot.ticks + round(ticks))
+    return snapshot.ticks + round(ticks - frame.session.status.ticks_back)

@@ -47,8 +47,8 @@ def test_the_window_ends_on_the_same_bits_as_run(play, cli, integrator, keys):
     window = play(ECCENTRIC, setting, "visuals.tick_rate=240")
     window.click(window.pixel_of("Planet")).press("Plots").key(*keys)
     for tick in (25, 400):
-        window.session.playback.pause_at = tick
-        window.key("space").until(lambda tick=tick: window.snapshot.ticks == tick and window.session.playback.paused)
+        window.press("Simulation").fill("Pause at", f"{tick * 0.05:g}").press("Simulation").key("space")
+        window.until(lambda tick=tick: window.snapshot.ticks == tick and window.session.status.paused)
         window.send(
             *window.at((300, 300)), "keydown", "shift", "mousedown", 1, "keyup", "shift", *window.at((300, 380))
         )
