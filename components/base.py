@@ -122,6 +122,10 @@ def parameters(model: type[BaseModel]) -> dict[str, FieldInfo]:
     return {name: field for name, field in model.model_fields.items() if name not in state_fields(model)}
 
 
+def parameter_values(model: BaseModel) -> dict[str, Any]:
+    return {name: getattr(model, name) for name in parameters(type(model))}
+
+
 def field_values(model: BaseModel) -> dict[str, Any]:
     """Parameters and state by name, not copied."""
     return {name: model.__dict__[name] for name in type(model).model_fields}

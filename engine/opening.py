@@ -16,7 +16,7 @@ def load(
     scene: str | os.PathLike[str],
     *,
     trust: Trust = False,
-    plugins: Iterable[Plugin] = (),
+    plugins: Plugin | Iterable[Plugin] = (),
     overrides: Sequence[str] = (),
 ) -> World:
     """A world from a scene file, a built-in scene's name or a save.
@@ -24,13 +24,15 @@ def load(
     `trust` agrees to run the plugin files that it names. `plugins` adds files, modules or classes of your own.
     `overrides` are `KEY=VALUE` texts, as for `--set`.
     """
+    plugins = list(plugins) if isinstance(plugins, Iterable) and not isinstance(plugins, str) else [plugins]
+    overrides = [overrides] if isinstance(overrides, str) else overrides
     if is_save(scene):
         from gravwell.engine.saves.reader import read_save
 
-        return read_save(Path(scene), trust=trust, plugins=list(plugins), overrides=overrides)
+        return read_save(Path(scene), trust=trust, plugins=plugins, overrides=overrides)
     from gravwell.engine.scene.loader import load_scene
 
-    return load_scene(os.fspath(scene), trust=trust, plugins=list(plugins), overrides=overrides)
+    return load_scene(os.fspath(scene), trust=trust, plugins=plugins, overrides=overrides)
 
 
 def is_save(scene: str | os.PathLike[str]) -> bool:

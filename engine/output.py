@@ -2,17 +2,28 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gravwell.engine.errors import SceneError, SimulationError
+
+TABLE_SUFFIXES = (".csv", ".tsv")
+_FORMATS = {*TABLE_SUFFIXES, ".gwell", ".json", ".yaml", ".yml", ".py", ".xlsx", ".xls", ".ods", ".png", ".jpg", ".mp4"}
+
+
+def check_suffix(path: Path, what: str, suffixes: Sequence[str]) -> None:
+    """Refuse the name of another kind of file, which is a slip that could replace the user's own work."""
+    if path.suffix.lower() in _FORMATS.difference(suffixes):
+        raise SceneError(f"{path}: {what} is no {path.suffix} file; end its name in {' or '.join(suffixes)}")
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work, a path that cannot be written or that is one of the inputs."""
     if path.is_dir():
         raise SceneError(f"{path}: this is a folder; give the name of a file")
+    if str(path) == "-" or _is_standard_stream(path):
+        raise SceneError(f"{path}: this would mix with what gravwell prints; give the name of another file")
     if path.exists():
         if any(source.exists() and path.samefile(source) for source in inputs):
             raise SceneError(f"{path}: this is one of the inputs; write to another file")
@@ -22,6 +33,12 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise SceneError(f"{path}: cannot write here: {error.strerror}") from None
+
+
+def _is_standard_stream(path: Path) -> bool:
+    with suppress(OSError):
+        return any(os.path.samestat(path.stat(), os.fstat(descriptor)) for descriptor in (1, 2))
+    return False
 
 
 def partial_name(path: Path) -> Path:

@@ -55,6 +55,11 @@ class Registry:
         for base, table in tables.items():
             if issubclass(kind, base) and kind is not base:
                 name, noun = scene_name(kind), base.__name__.lower()
+                if not is_built_in(kind) and not inspect.getfullargspec(kind.__init__).varkw:
+                    raise SceneError(
+                        f"{place_of(kind)}: a {noun} takes no `__init__` or `@dataclass`: declare fields such as "
+                        "`strength: float = 0.1`, or `count: int = state(0)` for what it keeps between ticks"
+                    )
                 earlier = table.get(name, kind)
                 if earlier is not kind and not is_built_in(earlier):
                     raise SceneError(

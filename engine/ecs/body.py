@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from gravwell.components import Name
 from gravwell.engine.ecs.columns import read_only
-from gravwell.engine.ecs.spawning import add_component
+from gravwell.engine.ecs.spawning import add_component, in_units
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.elements import Orbit, dominant_primary, orbit_from_state
@@ -29,7 +29,7 @@ class _Column(Generic[Value]):
         return read_only(value) if value.ndim else float(value)  # type: ignore[return-value]
 
     def __set__(self, body: "Body", value: ArrayLike) -> None:
-        body._world.columns.write(self.column, body.id, value)
+        body._world.columns.write(self.column, body.id, in_units(body._world, self.column, value))
 
 
 class Body:

@@ -1,12 +1,13 @@
 """Changes of structure, which wait until the running system has finished."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gravwell.engine.ecs.body import Body
+from gravwell.engine.errors import SceneError
 
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
@@ -17,7 +18,7 @@ class Commands:
 
     def __init__(self) -> None:
         self.queue: list[Callable[[World], object]] = []
-        self._removed: list[int] = []
+        self._removed: list[Any] = []
 
     def spawn(self, *components: object, **values: Any) -> None:
         """As `World.spawn`."""
@@ -28,10 +29,9 @@ class Commands:
         self.queue.append(lambda world: world.spawn_many(*components, **values))
 
     def remove(self, bodies: Body | ArrayLike) -> None:
-        """Remove a body, or bodies by id. Those already gone are passed over."""
-        ids = ids_of(bodies)
-        if ids:
-            self._removed += ids
+        """As `World.remove`."""
+        if given := _listed(bodies):
+            self._removed += given
             self.queue.append(self._remove_all)
 
     def add_component(self, body: Body | int, component: object) -> None:
@@ -54,5 +54,15 @@ class Commands:
         world.remove(removed)
 
 
-def ids_of(bodies: Body | ArrayLike) -> list[int]:
-    return [bodies.id] if isinstance(bodies, Body) else np.asarray(bodies, np.int64).ravel().tolist()
+def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
+    try:
+        found = [world[body] if isinstance(body, str) else body for body in _listed(bodies)]
+    except KeyError as error:
+        raise SceneError(error.args[0]) from None
+    return [body.id if isinstance(body, Body) else int(body) for body in found]
+
+
+def _listed(bodies: Any) -> list[Any]:
+    if isinstance(bodies, np.ndarray):
+        return list(bodies.ravel().tolist())
+    return list(bodies) if isinstance(bodies, Iterable) and not isinstance(bodies, str) else [bodies]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gravwell.engine.ecs.calls import call
+from gravwell.engine.ecs.calls import call, failure
 from gravwell.engine.ecs.columns import Columns, Rows
 from gravwell.engine.ecs.system import Force
 from gravwell.engine.errors import SceneError
@@ -26,7 +26,8 @@ def evaluate(world: "World", forces: Sequence[Force], time: float, position: Flo
         columns.position, columns.velocity = np.ascontiguousarray(position), np.ascontiguousarray(velocity)
         try:
             for force in forces:
-                call(world, force, force.process)
+                if call(world, force, force.process) is not None:
+                    raise failure(force, SceneError("`process` returned a value; pass it to `accelerate` instead"))
         finally:
             clock.time, columns.position, columns.velocity, columns.acceleration, columns.in_force = real
     return total
@@ -54,6 +55,7 @@ def accelerate(columns: Columns, rows: Rows, acceleration: ArrayLike) -> None:
     if not columns.in_force:
         raise SceneError("only a Force can accelerate bodies; elsewhere, assign a new velocity")
     added = np.asarray(acceleration, float)
-    if added.shape[-1:] not in ((2,), (3,)):
-        raise SceneError(f"an acceleration needs two or three numbers for each body, but has shape {added.shape}")
+    bodies = columns.entity[rows].shape
+    if added.shape[-1:] not in ((2,), (3,)) or added.shape[:-1] not in ((), (1,), bodies):
+        raise SceneError(f"an acceleration needs the shape {(*bodies, 3)}, or one vector for all, not {added.shape}")
     columns.acceleration[rows, : added.shape[-1]] += added

@@ -3,7 +3,7 @@ import re
 from gravwell.components.base import Model
 from gravwell.components.dimensions import TIME
 from gravwell.engine.errors import SceneError
-from gravwell.engine.scene.dates import parse_epoch
+from gravwell.engine.scene.dates import format_epoch, parse_epoch
 from gravwell.engine.scene.units import Units, quantity
 
 _DATE = re.compile(r"\s*(JD|J2000|\d{4}-\d)", re.IGNORECASE)
@@ -20,6 +20,11 @@ class SceneInfo(Model):
     """The Julian date of time 0."""
     groups: dict[str, tuple[int, int]] = {}
     """The first and last id of each named group of bodies."""
+
+    def date_of(self, time: float, units: Units | None) -> str | None:
+        if self.epoch is None or units is None:
+            return None
+        return format_epoch(self.epoch + time / units.convert("1 day", TIME))
 
     def time_of(self, moment: float | str, units: Units | None) -> float:
         """A number, a quantity such as `1 year`, or a date."""

@@ -6,17 +6,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gravwell.components import BlackHole, Name
+from gravwell.components.dimensions import LENGTH, MASS, SPEED
 from gravwell.components.handles import KINDS, Handle, color_values, kind_code
 from gravwell.engine.ecs.columns import LAYOUT, checked
 from gravwell.engine.ecs.entities import name_taken
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Ints
 from gravwell.engine.scene.limits import MAX_BODIES
+from gravwell.engine.scene.units import quantity
 
 if TYPE_CHECKING:
     from gravwell.engine.ecs.world import World
 
 HOLE = KINDS.index("black_hole")
+_DIMENSIONS = {"position": LENGTH, "velocity": SPEED, "mass": MASS, "radius": LENGTH}
 
 
 def spawn(
@@ -37,7 +40,7 @@ def spawn(
             names = [component.value] * count
         elif not isinstance(component, Handle):
             plain.append(component)
-    values = _column_values(count, components, given)
+    values = _column_values(count, components, {key: in_units(world, key, value) for key, value in given.items()})
     if names is not None:
         _check_names(world, names, count)
     hole = next((component for component in plain if isinstance(component, BlackHole)), None)
@@ -57,6 +60,15 @@ def spawn(
             world._entities.attach_to_new(holes.tolist(), BlackHole())
         complete_holes(world)
     return entities
+
+
+def in_units(world: "World", column: str, value: Any) -> Any:
+    """With texts such as `2 Mearth` turned into numbers."""
+    if column not in _DIMENSIONS:
+        return value
+    if isinstance(value, list | tuple) and any(isinstance(part, str) for part in value):
+        return [in_units(world, column, part) for part in value]
+    return quantity(value, _DIMENSIONS[column], world.units) if isinstance(value, str) else value
 
 
 def count_rows(given: dict[str, Any]) -> int:

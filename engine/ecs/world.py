@@ -33,7 +33,7 @@ from gravwell.engine.ecs.system import Force, System
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.gfx.view import View
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.output import check_output
+from gravwell.engine.output import check_output, check_suffix
 from gravwell.engine.registry import BUILT_IN
 from gravwell.engine.scene.units import Units, describe, quantity
 
@@ -131,10 +131,10 @@ class World(BodyArrays, Messenger):
         self,
         *components: object,
         name: str | None = None,
-        mass: float | None = None,
+        mass: float | str | None = None,
         position: ArrayLike | None = None,
         velocity: ArrayLike | None = None,
-        radius: float | None = None,
+        radius: float | str | None = None,
         kind: Kind | None = None,
         color: str | Sequence[float] | None = None,
     ) -> Body:
@@ -163,9 +163,12 @@ class World(BodyArrays, Messenger):
             return spawning.spawn(self, spawning.count_rows(given), components, given, name)
 
     def remove(self, bodies: Body | ArrayLike) -> None:
-        """Remove a body, or bodies by id. Those already gone are passed over."""
+        """Remove bodies, given as themselves or by name or id. Bodies and ids already gone are passed over."""
         with self._restructuring("remove"):
-            self._entities.delete(ids_of(bodies))
+            self._entities.delete(ids_of(bodies, self))
+
+    def __repr__(self) -> str:
+        return f"<World {self.info.name!r}: {len(self):,} bodies at t = {self.describe_time()}>"
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -326,6 +329,7 @@ class World(BodyArrays, Messenger):
         from gravwell.engine.scene.export import export_scene
 
         check_output(FilePath(path), self.inputs)
+        check_suffix(FilePath(path), "a scene", [".yaml", ".yml", ".json"])
         export_scene(self, FilePath(path))
 
     @property

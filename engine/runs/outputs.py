@@ -14,7 +14,7 @@ from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.recording import sample_times, samples
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
-from gravwell.engine.output import check_output, partial_name, replacing
+from gravwell.engine.output import TABLE_SUFFIXES, check_output, check_suffix, partial_name, replacing
 from gravwell.engine.runs.pacing import stretches
 from gravwell.engine.runs.tables import EventTable, PathTable, require_name, write_final
 from gravwell.engine.saves.writer import check_save, write_save
@@ -45,6 +45,7 @@ class Outputs:
         for file in filter(None, (self.out, self.record, self.events)):
             check_output(file, world.inputs)
             check_output(partial_name(file), world.inputs)
+            check_suffix(file, "a table", TABLE_SUFFIXES)
         if self.save:
             check_save(world, self.save)
         try:

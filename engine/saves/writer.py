@@ -15,8 +15,8 @@ from gravwell.engine.ecs.state import WorldState, capture
 from gravwell.engine.ecs.system import scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
-from gravwell.engine.opening import is_save
-from gravwell.engine.output import check_output, replacing
+from gravwell.engine.opening import SAVE_SUFFIX, is_save
+from gravwell.engine.output import check_output, check_suffix, replacing
 from gravwell.engine.plugins.loading import checksum_of, installed_registry
 from gravwell.engine.plugins.trust import BUILT_IN_SCENES
 from gravwell.engine.saves.manifest import (
@@ -44,6 +44,7 @@ def check_save(world: World, path: Path) -> None:
 
 def _check_path(world: World, path: Path) -> None:
     check_output(path, [file for file in world.inputs if not is_save(file)])
+    check_suffix(path, "a save", [SAVE_SUFFIX])
 
 
 def write_state(state: WorldState, path: Path) -> None:

@@ -28,4 +28,4 @@ def free_bodies(world: World) -> Ints:
         bound = ((velocity - velocity[host]) ** 2).sum(axis=1) * distance < 2 * world.G * (mass + mass[host])
         free &= ~(bound & (mass <= mass[host])) | (np.arange(len(mass)) == host)
     free[hosts[0]] = False
-    return columns.entity[free]
+    return columns.entity[np.flatnonzero(free)]

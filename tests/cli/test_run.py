@@ -123,6 +123,9 @@ bodies:
         (("--out", "a.csv", "--record", "./a.csv"), "two outputs"),
         (("--out", "nowhere/a.csv"), "cannot write"),
         (("--out", "."), "folder"),
+        (("--out", "-"), "mix"),
+        (("--save", "trouble.py"), "end its name in .gwell"),
+        (("--record", "a.xlsx"), "end its name in .csv or .tsv"),
         (("--plugin", "missing.py"), "not found"),
     ],
 )
@@ -201,3 +204,12 @@ def test_more_ticks_or_rows_than_can_be_counted_are_refused(cli, flags):
 def test_a_run_that_goes_wrong_before_the_monitors_first_sample_still_warns(cli):
     rough = "--set", "systems.integration.method=euler", "--set", "systems.monitor.tolerance=1e-9"
     assert len(json.loads(cli("run", "figure_eight", *rough, "--steps", 3, "--json").out)["warnings"]) == 1
+
+
+def test_a_time_and_its_unit_need_no_quotes(cli):
+    assert json.loads(cli("run", "--until", 2, "day", "solar_system", "--json").out)["time"] == 2
+
+
+def test_the_summary_says_what_merged(cli):
+    Path("two.yaml").write_text("dt: 1\nbodies: [{name: A, mass: 2, radius: 1}, {name: B, mass: 1, position: [2, 0]}]")
+    assert "1 merged; the last was of A and B" in cli("run", "two.yaml", "--steps", 3).out

@@ -28,6 +28,7 @@ def prose(page):
         "docs/physics.md",
         "docs/black-holes.md",
         "docs/collisions.md",
+        "docs/monitor.md",
     ],
 )
 def test_the_examples_run(page, cli, needs_gl):

@@ -9,16 +9,20 @@ import logging
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
-from gravwell.cli.terminal import MessageHandler, say
+from gravwell.cli.terminal import MessageHandler, announce_compiling, say
+from gravwell.components.dimensions import TIME
 from gravwell.engine.errors import SceneError, SimulationError
+from gravwell.engine.scene.units import check_unit_name
 
 COMMANDS = ("play", "run", "shot", "video", "trace", "sweep", "check", "list", "new", "export", "schema")
 """Each is the function `command` in the module of its name, which is imported only when needed."""
+TIME_FLAGS = ("--at", "--every", "--from", "--until")
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -27,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if arguments is None:  # the process is ours: spare it from searching all that numba has loaded for garbage
         gc.freeze()
         atexit.register(gc.freeze)
+        announce_compiling()
     log, handler = logging.getLogger("gravwell"), MessageHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
@@ -68,11 +73,28 @@ def _dispatch(words: list[str]) -> None:
     elif first in ("-h", "--help"):
         build_app()(words, prog_name="gravwell")
     elif first in COMMANDS:
-        build_app([first])(words, prog_name="gravwell")
-    elif not Path(first).exists() and (meant := difflib.get_close_matches(first, COMMANDS, n=1, cutoff=0.74)):
+        build_app([first])(_with_units_joined(words), prog_name="gravwell")
+    elif not Path(first).exists() and (meant := _commands_like(first)):
         raise SceneError(f"no command or scene {first!r}; did you mean {meant[0]!r}?")
     else:
         build_app(["play"])(["play", *words], prog_name="gravwell")
+
+
+def _commands_like(word: str) -> list[str]:
+    swapped = [command for command in COMMANDS if sorted(command) == sorted(word)]
+    return swapped or difflib.get_close_matches(word, COMMANDS, n=1, cutoff=0.74)
+
+
+def _with_units_joined(words: list[str]) -> list[str]:
+    """So that `--until 1 year` needs no quotes."""
+    joined = words[:2]
+    for word in words[2:]:
+        if joined[-2] in TIME_FLAGS and not Path(word).is_file():
+            with suppress(SceneError):
+                joined[-1] += f" {check_unit_name(word, TIME)}"
+                continue
+        joined.append(word)
+    return joined
 
 
 def _show_plugin_traceback(error: BaseException | None) -> None:

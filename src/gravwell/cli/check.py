@@ -4,7 +4,7 @@ import numpy as np
 
 from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world
 from gravwell.cli.terminal import show
-from gravwell.components.base import parameters
+from gravwell.components.base import parameter_values
 from gravwell.components.dimensions import TIME
 from gravwell.engine.ecs.system import System, key_of
 from gravwell.engine.ecs.world import World
@@ -39,13 +39,13 @@ def _time(world: World, time: float) -> str:
     if not world.units:
         return f"{time:.10g}"
     exact, readable = f"{time:.10g} {world.units.time}", describe(time, TIME, world.units)
-    return exact if readable == exact else f"{exact} ({readable})"
+    return exact if readable.endswith(f" {world.units.time}") else f"{exact} ({readable})"
 
 
 def _settings(world: World, system: System) -> str:
     if not system.enabled:
         return "off"
-    values = {name: getattr(system, name) for name in parameters(type(system)) if name not in System.model_fields}
+    values = {name: value for name, value in parameter_values(system).items() if name not in System.model_fields}
     settings = ", ".join(f"{name}: {value}" for name, value in values.items() if value is not None)
     choice = system.describe_choice(world)
     return f"{settings}  ->  {choice}" if choice else settings

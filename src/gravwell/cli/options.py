@@ -27,6 +27,7 @@ SetOption = Annotated[
 PluginOption = Annotated[
     list[Path] | None, typer.Option("--plugin", metavar="FILE", help="Load a Python file. Can be repeated.")
 ]
+SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
 TrustOption = Annotated[bool, typer.Option("--trust", help="Run the plugin files that the scene names.")]
 
 
@@ -57,6 +58,14 @@ def parse_time(text: str, world: World, flag: str) -> float:
     """A number in the scene's units, a quantity such as `1 year`, or a date."""
     with _blaming(flag):
         return world.end_time(text)
+
+
+def future_time(text: str | None, world: World, flag: str) -> float:
+    """The time that a flag gives, or the present."""
+    time = world.time if text is None else parse_time(text, world, flag)
+    if world.clock.snap(time) < world.clock.snap(world.time):
+        raise SceneError(f"{flag}: {text} is in the past; the scene is at t = {world.describe_time()}")
+    return time
 
 
 def parse_interval(text: str, world: World, flag: str) -> float:

@@ -1,6 +1,7 @@
 """`gravwell run`: a scene without a window."""
 
 import math
+from collections import Counter
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -19,6 +20,7 @@ from gravwell.cli.options import (
 from gravwell.cli.summary import show_summary
 from gravwell.cli.terminal import deferred_interrupt, progress_bar, say
 from gravwell.engine.ecs.clock import MOST_TICKS
+from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.runs.outputs import Outputs, run_writing
@@ -74,6 +76,8 @@ def command(
         events=events,
     )
     outputs.check(world, end)
+    contacts: Counter[str] = Counter()
+    world.on(Contact, lambda contact: contacts.update([contact.outcome]))
     start, started = world.time, perf_counter()
     try:
         with deferred_interrupt() as interrupted, progress_bar(world.info.name or scene) as show_progress:
@@ -89,7 +93,7 @@ def command(
         for file in outputs.partial_files():
             say(f"What there is stays in {file}")
         raise
-    show_summary(world, perf_counter() - started, as_json)
+    show_summary(world, contacts, perf_counter() - started, as_json)
 
 
 def _end_time(world: World, until: str | None, steps: int | None, backwards: bool) -> float:

@@ -5,16 +5,21 @@ from typing import Annotated
 
 import typer
 
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size, parse_time
+from gravwell.cli.options import (
+    PluginOption,
+    SceneArgument,
+    SetOption,
+    SizeOption,
+    TrustOption,
+    future_time,
+    open_world,
+    parse_size,
+)
 from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.ecs.path import Path as Motion
-from gravwell.engine.ecs.world import World
-from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.offscreen import check_drawable, picture
 from gravwell.engine.gfx.pictures import check_picture_name, write_picture
 from gravwell.engine.output import check_output
-
-SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
 
 
 def command(
@@ -39,11 +44,3 @@ def command(
             world.run(end)
     write_picture(out, picture(world, pixels))
     say(f"Wrote {out}")
-
-
-def future_time(text: str | None, world: World, flag: str) -> float:
-    """The time that a flag gives, or the present."""
-    time = world.time if text is None else parse_time(text, world, flag)
-    if world.clock.snap(time) < world.clock.snap(world.time):
-        raise SceneError(f"{flag}: {text} is in the past; the scene is at t = {world.describe_time()}")
-    return time

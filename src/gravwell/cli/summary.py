@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 
 from gravwell.cli.terminal import show
 from gravwell.components.dimensions import ENERGY
@@ -10,18 +11,24 @@ from gravwell.engine.health import final_health
 from gravwell.engine.scene.units import describe
 
 ERRORS = ("energy_error", "momentum_error", "angular_momentum_error", "center_of_mass_error")
+OUTCOMES = {"merge": "merged", "bounce": "bounced", "absorb": "absorbed"}
 
 
-def show_summary(world: World, seconds: float, as_json: bool) -> None:
+def show_summary(world: World, contacts: Counter[str], seconds: float, as_json: bool) -> None:
     health = final_health(world)
     if as_json:
         figures = {name: getattr(health, name, math.nan) for name in ("energy", *ERRORS)}
-        summary = {"time": world.time, "ticks": world.ticks, "bodies": len(world)}
+        summary = {"time": world.time, "ticks": world.ticks, "bodies": len(world), "collisions": contacts.total()}
         finite = {name: value if math.isfinite(value) else None for name, value in figures.items()}
         print(json.dumps(summary | finite | {"warnings": world.warnings, "notes": world.notes}))
         return
-    show(f"time      {world.describe_time()} ({world.ticks:,} ticks, run in {seconds:.3g} s)")
+    date = world.info.date_of(world.time, world.units)
+    show(f"time      {world.describe_time()}" + (f", {date}" if date else ""))
+    show(f"ticks     {world.ticks:,} (run in {seconds:.3g} s)")
     show(f"bodies    {len(world):,}")
+    if contacts:
+        counts = ", ".join(f"{contacts[outcome]:,} {word}" for outcome, word in OUTCOMES.items() if contacts[outcome])
+        show(f"contacts  {counts}; the last was of {' and '.join(world.events[-1].names)}")
     if health:
         show(f"energy    {describe(health.energy, ENERGY, world.units)}, relative error {health.energy_error:.1e}")
         show(f"monitor   {health.verdict}")

@@ -12,12 +12,12 @@ from typing import Annotated
 
 import typer
 
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_time
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, future_time, open_world
 from gravwell.cli.terminal import progress_bar, say, show
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.opening import load
-from gravwell.engine.output import check_output
+from gravwell.engine.output import TABLE_SUFFIXES, check_output, check_suffix
 from gravwell.engine.sweep.bundle import Bundle
 from gravwell.engine.sweep.grid import Case, grid
 from gravwell.engine.sweep.job import Job, as_overrides, result_columns
@@ -53,13 +53,12 @@ def command(
     if "duration" in cases[0]:
         raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
     world = open_world(scene, fixed, plugin, trust)
-    end = world.end_time() if until is None else parse_time(until, world, "--until")
-    if end < world.time:
-        raise SceneError(f"--until: {until} is in the past, since it is now t = {world.describe_time()}")
+    end = world.end_time() if until is None else future_time(until, world, "--until")
     bundle = Bundle.pack(scene, plugin or [], _probes(world, scene, fixed, plugin or [], cases, trust))
     job = Job(bundle, tuple(fixed), end, tuple(final or ()), around)
     columns = {"run": None, **dict.fromkeys(cases[0]), **result_columns(job, world), "reopen": None}
     check_output(out, [Path(bundle.root, name) for name, _ in bundle.files] + world.inputs)
+    check_suffix(out, "a table", TABLE_SUFFIXES)
 
     inputs = importlib.metadata.version("gravwell"), bundle.checksum, fixed, vary, end, job.finals, around
     results = Results(out, columns, world.units, hashlib.sha256(repr(inputs).encode()).hexdigest())

@@ -3,6 +3,7 @@
 import logging
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -37,6 +38,19 @@ class MessageHandler(logging.Handler):
             say(f"warning: {record.getMessage()}", "yellow")
         else:
             say(f"note: {record.getMessage()}")
+
+
+def announce_compiling() -> None:
+    """From now on, say once if kernels are being compiled for long enough to wonder at."""
+
+    def watch() -> None:
+        seconds = 0
+        while seconds < 3:
+            time.sleep(1)
+            seconds += is_compiling()
+        say("note: compiling kernels, which can take a minute; they are kept for later runs")
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Activity(ProgressColumn):

@@ -7,8 +7,16 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, parse_size
-from gravwell.cli.shot import SizeOption, future_time
+from gravwell.cli.options import (
+    PluginOption,
+    SceneArgument,
+    SetOption,
+    SizeOption,
+    TrustOption,
+    future_time,
+    open_world,
+    parse_size,
+)
 from gravwell.cli.terminal import progress_bar, say
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError

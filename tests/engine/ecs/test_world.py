@@ -89,7 +89,7 @@ def test_reads_are_copies_that_refuse_edits(world):
         ({"mass": float("nan")}, "finite"),
         ({"position": 3}, "two or three"),
         ({"velocity": (1, 2, 3, 4)}, "two or three"),
-        ({"mass": "heavy"}, "numbers"),
+        ({"mass": "heavy"}, "expected a number"),
         ({"kind": "stra"}, "did you mean 'star'"),
         ({"color": "gould"}, "did you mean 'gold'"),
         ({"name": "Taken"}, "already a body"),
@@ -165,3 +165,14 @@ def test_a_dropped_world_is_freed_without_the_garbage_collector():
         assert esper.list_worlds() == before
     finally:
         gc.enable()
+
+
+def test_bodies_take_quantities_and_are_removed_by_name():
+    world = World(units={"length": "km", "time": "s", "mass": "kg"})
+    probe = world.spawn(name="Probe", mass="500 g", position=("2000 m", 3))
+    probe.velocity = ("3600 km/h", 0, 0)
+    assert (probe.mass, *probe.position, probe.velocity[0]) == (0.5, 2, 3, 0, 1)
+    with pytest.raises(SceneError, match="did you mean 'Probe'"):
+        world.remove("Prob")
+    world.remove(["Probe", world.spawn()])
+    assert len(world) == 0

@@ -55,12 +55,29 @@ def test_consent_can_be_remembered_and_withdrawn(load, tmp_path):
         ("\n\nimport not_installed", "mine.py:3: .*not_installed"),
         ("import sys\nsys.exit()", "mine.py:2: "),
         ("from gravwell import *\nclass Tug(System): pass\nclass TugSystem(System): pass", r"mine.py:3: .*mine.py:2"),
-        ("from gravwell import *\nclass Tug(System):\n  strength = 3", "mine.py:2: .*annotat"),
+        ("from gravwell import *\nclass Tug(System):\n  strength = 3", "mine.py:2: .*`strength: float = "),
+        ("from gravwell import *\nclass Tug(Force):\n  def __init__(self): pass", "py:2: .*fields"),
+        ("import gravwell, dataclasses as d\n@d.dataclass\nclass Tag(gravwell.Component):\n  a: int", "py:2: .*@datac"),
     ],
 )
 def test_mistakes_name_the_plugin_and_its_line(load, code, complaint):
     with pytest.raises(SceneError, match=re.compile(complaint, re.DOTALL)):
         load(code)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("return -world.positions", "mine.py: .*pass it to `accelerate`"),
+        ("world.query().velocity *= 0.9", "mine.py:4: .*assign instead"),
+        ("world['A'].position[0] = 1", "mine.py:4: .*assign instead"),
+        ("world.query().accelerate([[1, 0, 0]] * 3)", r"mine.py:4: .*needs the shape \(2, 3\).*not \(3, 3\)"),
+    ],
+)
+def test_a_forces_usual_slips_are_explained(load, line, complaint):
+    code = f"import gravwell\nclass Tug(gravwell.Force):\n  def process(self, world):\n    {line}"
+    with pytest.raises(gravwell.SimulationError, match=complaint):
+        load(code, "dt: 1\nsystems: [tug]\nbodies: [{name: A, mass: 1}, {mass: 1, position: [9, 0]}]").step()
 
 
 def test_a_plugin_shadows_a_built_in_with_a_warning(load):
