@@ -54,6 +54,7 @@ def unrolled(formula: Formula, results: int) -> Callable[..., Any]:
 
         return types.UniTuple(number, results)(coefficients, variables), emit
 
+    typer.__module__ = formula.__module__  # so that editing the formula outdates the cached kernels that use it
     return primitive(typer)
 
 

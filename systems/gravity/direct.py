@@ -30,7 +30,7 @@ def add_direct(
     first_massless = count
     for i in range(count):
         if mass[i] == 0:
-            first_massless = min(first_massless, i)
+            first_massless = min(first_massless, np.uint64(i))
             continue
         x, y, z, gm = position[i, 0], position[i, 1], position[i, 2], G * mass[i]
         ax = ay = az = 0.0

@@ -66,7 +66,7 @@ def with_source(expansion: Numbers, source: Numbers) -> Numbers:
 
 def moved(expansion: Numbers, offset: Numbers, terms: int = TERMS) -> Numbers:
     """The first `terms` derivatives at an offset from the centre."""
-    coefficient = dict(zip(INDICES, expansion, strict=True))
+    coefficient: dict[Index, Any] = dict(zip(INDICES, expansion, strict=True))
 
     @functools.cache
     def power(k: Index) -> Any:
@@ -90,8 +90,12 @@ def moved_and_rescaled(expansion: Numbers, change: Numbers) -> Numbers:
     return [value * scale[sum(n)] for value, n in zip(moved(expansion, offset), INDICES, strict=True)]
 
 
+def value_and_gradient(expansion: Numbers, offset: Numbers) -> Numbers:
+    return moved(expansion, offset, terms=4)
+
+
 add_source = unrolled(with_source, TERMS)
 inherit = unrolled(moved_and_rescaled, TERMS)
-psi_and_gradient = unrolled(functools.partial(moved, terms=4), 4)
+psi_and_gradient = unrolled(value_and_gradient, 4)
 read_expansion = tuple_reader(TERMS)
 empty_expansion = tuple_of_zeros(TERMS)

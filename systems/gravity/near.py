@@ -55,8 +55,13 @@ class Batch(NamedTuple):
     @staticmethod
     def allocate() -> "Batch":
         targets, sources = GROUP_SIZE + LANES, BATCH + LEAF_SIZE + LANES
-        shapes = (4, targets), (11, sources), (4, targets), (5, targets)
-        return Batch(*(np.zeros(shape, np.float32) for shape in shapes), np.zeros((4, targets)))
+        return Batch(
+            targets=np.zeros((4, targets), np.float32),
+            sources=np.zeros((11, sources), np.float32),
+            from_cells=np.zeros((4, targets), np.float32),
+            from_points=np.zeros((5, targets), np.float32),
+            result=np.zeros((4, targets)),
+        )
 
 
 @inner_kernel
@@ -246,7 +251,7 @@ def _exact_point_lists(
     place, zero = _places(tree.bodies, first), splat(0.0)
     sums = zero, zero, zero, zero
     for entry in range(lengths[MONOPOLES]):
-        cell = np.int64(lists[MONOPOLES, entry])
+        cell = int(np.int64(lists[MONOPOLES, entry]))
         sums = add_exact_points(sums, place, -LANES, tree.cells, cell, cell + 1, softening)
     for entry in range(lengths[LEAVES] + 1):
         start, stop = body_range(tree.links, lists[LEAVES, entry] if entry < lengths[LEAVES] else group)

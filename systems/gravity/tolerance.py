@@ -34,7 +34,7 @@ ROW = 4  # of the table of heavy bodies, after their places and masses: where ea
 
 CANCELLED = 0.01  # where pulls cancel, errors are relative to this share of their summed sizes
 ROUGH_OPENING = 1.2  # the radius / distance at which the rough walk opens a cell
-MISS_RATE = 0.002  # of bodies whose acceleration is as assumed; it grows as the cube of the shortfall
+MISS_RATE = 0.002  # of bodies whose acceleration is as assumed; it grows as the shortfall to the fourth power
 
 
 def guess_scales(tree: Octree, heavy: Floats, softening: float, scratch: Scratch) -> Floats:
@@ -151,7 +151,7 @@ def deliver(
                 potential[row] = -gm * psi
             scale = max(floor, math.sqrt(ax * ax + ay * ay + az * az))
             least = min(least, scale)
-            risk += min(1.0, MISS_RATE * (assumed / scale) ** 3)
+            risk += min(1.0, MISS_RATE * (assumed / scale) ** 4)
         scales[LEAST, group], scales[RISK, group] = least, risk
 
 
