@@ -32,7 +32,7 @@ from gravwell.cli import main
 from gravwell.engine.window.window import Window
 
 draw = Window.draw
-Window.draw = lambda window: (frame := draw(window)) and {ready} and os._exit(0)
+Window.draw = lambda window: os._exit(0) if (frame := draw(window)) and {ready} else frame
 main(["play"])
 """
 SLOW = """

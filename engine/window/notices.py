@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Level = Literal["note", "warning", "error"]
 
 _SECONDS = {"note": 3.5, "warning": 15.0, "error": 30.0}
+_LETTERS_A_SECOND = 14
 _MOST_SHOWN = 3
 
 
@@ -45,7 +46,7 @@ class Notices:
 
     def say(self, text: str, level: Level = "note", topic: str = "") -> None:
         """It takes the place of the last on its topic. An error with a topic stays until it is dismissed."""
-        seconds = float("inf") if topic and level == "error" else _SECONDS[level]
+        seconds = float("inf") if topic and level == "error" else max(_SECONDS[level], len(text) / _LETTERS_A_SECOND)
         self.dismiss(topic or text)
         self._shown.append(Notice(text, level, topic or text, perf_counter() + seconds))
 

@@ -22,7 +22,8 @@ class Playback:
     """The window sets `paused`, `speed` and `pause_at`; the rest is the simulation thread's."""
 
     def __init__(self) -> None:
-        self.paused = False
+        self.paused = True
+        """Until a scene is opened."""
         self.speed = 1.0
         self.pause_at: int | None = None
         """A tick."""

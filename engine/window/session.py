@@ -2,6 +2,9 @@
 
 import dataclasses
 import logging
+import sys
+import traceback
+from collections import deque
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
@@ -10,7 +13,7 @@ from typing import Any, TypeVar, cast
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.plugins.trust import UntrustedError, remember, trusted_list
-from gravwell.engine.window.notices import Dialog, Notices
+from gravwell.engine.window.notices import Dialog, Level, Notices
 from gravwell.engine.window.prediction import Question
 from gravwell.engine.window.reloading import Watcher, reload
 from gravwell.engine.window.simulation import Job, Simulation
@@ -19,6 +22,7 @@ from gravwell.engine.window.source import Source
 Result = TypeVar("Result")
 Resource = TypeVar("Resource")
 
+_MOST_MESSAGES = 20
 log = logging.getLogger("gravwell")
 
 
@@ -30,6 +34,8 @@ class Session:
         self.playback = self.simulation.playback
         self.snapshot, self.status, _ = self.simulation.take()
         self.notices = Notices()
+        self.errors: deque[str] = deque(maxlen=_MOST_MESSAGES)
+        """For the event log."""
         self.dialog: Dialog | None = None
         self.opening: str | None = None
         """The name of the scene that is being loaded."""
@@ -44,7 +50,7 @@ class Session:
         self._outstanding = 0
         self._edit_outstanding = False
         self._held = self._held_again = False
-        self._warnings: set[str] = set()
+        self._said: set[str] = set()
         self._watcher = Watcher(())
         self._resources: dict[type, Any] = {}
 
@@ -93,10 +99,11 @@ class Session:
                 (job.failed or partial(self.complain, topic="" if job.requested else "run"))(job.error)
             elif job.then:
                 job.then(job.result)
-        for warning in self.snapshot.warnings:
-            if warning not in self._warnings:
-                self._warnings.add(warning)
-                self.notices.say(warning, "warning")
+        for level, messages in (("note", self.snapshot.notes), ("warning", self.snapshot.warnings)):
+            for message in messages[-_MOST_MESSAGES:]:
+                if message not in self._said:
+                    self._said.add(message)
+                    self.notices.say(message, cast(Level, level))
         if self._watcher.files != self.status.files:
             self._watcher = Watcher(self.status.files)
         if self._watcher.changed():
@@ -133,7 +140,11 @@ class Session:
         text = str(error) if ours else f"{type(error).__name__}: {error}"
         self.notices.say(f"Paused: {text}" if topic == "run" else text, "error", topic)
         if topic or not ours:
-            log.error("%s", text, exc_info=error.__cause__ if ours else error)
+            self.errors.append(text)
+            cause = error.__cause__ if ours else error
+            for line in "".join(traceback.format_exception(cause) if cause else ()).splitlines():
+                print("".join(filter(str.isprintable, line)), file=sys.stderr)
+            log.error("%s", text)
 
     # Time
 
@@ -188,8 +199,9 @@ class Session:
         """In place of the present scene, which stays if this one cannot be loaded."""
 
         def opened(_: None) -> None:
-            self.opening, self.notices, self._warnings = None, Notices(), set()
+            self.opening, self.notices, self._said = None, Notices(), set()
             self._resources.clear()
+            self.errors.clear()
             self.broken.clear()
             self.frame_seconds.clear()
 

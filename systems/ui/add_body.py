@@ -1,6 +1,5 @@
 """The Add body panel."""
 
-import math
 from functools import partial
 from typing import get_args
 
@@ -11,6 +10,7 @@ from gravwell.components.dimensions import DENSITY, LENGTH, MASS
 from gravwell.components.handles import KINDS
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.errors import SceneError
+from gravwell.engine.numerics.spheres import density_of
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui import widgets
@@ -90,4 +90,4 @@ def _set(pending: Pending, name: str, value: float) -> None:
 def _set_radius(pending: Pending, radius: float) -> None:
     if not (1e-90 < radius < 1e90 and pending.mass):
         raise SceneError("expected a number above 0, and a body with mass")
-    _set(pending, "density", 3 * pending.mass / (4 * math.pi * radius**3))
+    _set(pending, "density", density_of(pending.mass, radius))

@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from gravwell.components.dimensions import LENGTH, SPEED
 from gravwell.engine.ecs.system import FrameSystem, Phase
-from gravwell.engine.gfx.reference import ReferenceFrame
+from gravwell.engine.gfx.reference import ReferenceFrame, unit
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.units import describe
 from gravwell.engine.window.frame import WindowFrame
@@ -42,9 +42,11 @@ class AimOverlay(FrameSystem):
         color = tone(frame, "error" if hits else "good" if aim.bound else "warning")
         if aim.around and aim.around.circular_speed:  # where the pointer would give the circular and escape speeds
             reach = CIRCULAR_PIXELS / magnification
-            frame.draw.circle(aim.position, reach, frame.draw.ink(0.22), 1)
             escape = reach * aim.around.escape_speed / aim.around.circular_speed
-            frame.draw.circle(aim.position, escape, tuple(tone(frame, "warning", 0.3)), 1)
+            for name, radius, tint in (("circular", reach, "good"), ("escape", escape, "warning")):
+                frame.draw.circle(aim.position, radius, tuple(tone(frame, tint, 0.45)), 1)
+                nearest = aim.position + radius * unit(np.cross(frame.camera.axes[0], frame.camera.reference.axes[2]))
+                frame.draw.text(nearest, name, tuple(tone(frame, tint, 0.85)), (-20, -9), 12)
         if prediction and len(prediction.states) > 1:
             path = _path(frame, prediction)
             frame.draw.line(path, tuple(color), 2)

@@ -19,8 +19,7 @@ from gravwell.components.fields import Mark, dimension_of, has_mark
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.scene.document import read_value
-from gravwell.engine.scene.files import require_file
-from gravwell.engine.scene.limits import MAX_SCENE_BYTES
+from gravwell.engine.scene.files import read_whole
 from gravwell.engine.scene.units import quantity
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui import widgets
@@ -57,10 +56,7 @@ def settings_of(model: Model) -> dict[str, Any]:
 
 def load_file(world: World, name: str) -> None:
     """Into `world.files`. The name is relative to the scene."""
-    path = require_file((world.sources[0].parent if world.sources else Path()) / name, name)
-    if path.stat().st_size > MAX_SCENE_BYTES:
-        raise SceneError(f"{path} is larger than the limit of {MAX_SCENE_BYTES // 2**20} MB")
-    world.files[name] = path.read_bytes()
+    world.files[name] = read_whole((world.sources[0].parent if world.sources else Path()) / name, name)
 
 
 def field_row(form: Form, key: str, field: FieldInfo, value: Any, assign: Assign) -> None:

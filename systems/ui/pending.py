@@ -16,6 +16,7 @@ from gravwell.engine.ecs.body import Body
 from gravwell.engine.ecs.world import World
 from gravwell.engine.gfx.reference import center_of_mass, unit
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.spheres import density_of, radius_of
 from gravwell.engine.scene.generators import Plummer, Ring
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui.widgets import words
@@ -56,7 +57,7 @@ class Pending:
 
     @property
     def radius(self) -> float:
-        return float(np.cbrt(3 * self.mass / (4 * math.pi * self.density)))
+        return float(radius_of(self.mass, self.density))
 
     @property
     def noun(self) -> str:
@@ -79,7 +80,7 @@ class Pending:
         else:
             star_mass, star_radius = _star_of(frame)
             self.mass = mass_ratio * star_mass
-            self.density = 3 * self.mass / (4 * math.pi * (radius_ratio * star_radius) ** 3)
+            self.density = density_of(self.mass, radius_ratio * star_radius)
         self.typical_mass = self.mass
 
     def frozen(self) -> "Pending":

@@ -1,17 +1,17 @@
 """Screenshots, and large pictures. Both leave out the panels."""
 
 import dataclasses
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
 from pydantic import PrivateAttr
 
 from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.errors import SimulationError
 from gravwell.engine.gfx.offscreen import render
-from gravwell.engine.output import replacing
+from gravwell.engine.gfx.pictures import FORMATS, write_picture
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui import widgets
 from gravwell.systems.ui.file_chooser import choose_output, free_name
@@ -19,11 +19,10 @@ from gravwell.systems.ui.file_chooser import choose_output, free_name
 _SIZES = {
     f"{width}x{height}": (width, height) for width, height in ((1280, 720), (1920, 1080), (2560, 1440), (3840, 2160))
 }
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
 class Pictures(FrameSystem):
-    """It runs before any tool has drawn. Large pictures are made on a thread, which Python waits for on exit."""
+    """It runs before any tool has drawn. Large pictures are made on a thread, which quitting waits for."""
 
     phase = Phase.UI
 
@@ -34,19 +33,21 @@ class Pictures(FrameSystem):
     def process(self, frame: WindowFrame) -> None:
         session = frame.session
         if frame.input.pressed("screenshot"):
-            image = Image.frombytes("RGB", frame.size, frame.target.read((0, 0, *frame.size)), "raw", "RGB", 0, -1)
+            pixels = np.frombuffer(frame.target.read((0, 0, *frame.size)), np.uint8).reshape(*frame.size[::-1], 3)
             path = free_name(session, ".png")
             try:
-                _write(lambda: image, path)
+                write_picture(path, pixels[::-1])
                 session.notices.say(f"Wrote {path}", topic="picture")
-            except Exception as error:
+            except SimulationError as error:
                 session.complain(error)
         if frame.input.pressed("picture"):
-            choose_output(frame, "Export a picture", tuple(_FORMATS), partial(self._export, frame), self._choose_size)
+            choose_output(frame, "Export a picture", tuple(FORMATS), partial(self._export, frame), self._choose_size)
         for job in [job for job in self._unfinished if job.done()]:
             path = self._unfinished.pop(job)
+            session.saving -= 1
             session.notices.dismiss("picture")
             if problem := job.exception():
+                session.finished = False
                 session.complain(problem)
             else:
                 session.notices.say(f"Wrote {path}", topic="picture")
@@ -60,10 +61,5 @@ class Pictures(FrameSystem):
         systems = tuple(system.clone() for system in frame.snapshot.frame_systems)
         snapshot = dataclasses.replace(frame.snapshot, frame_systems=systems)
         draw = partial(render, snapshot, frame.view.clone(), _SIZES[self._size], frame.clock)
-        self._unfinished[self._worker.submit(_write, lambda: Image.fromarray(draw()), path)] = path
-
-
-def _write(make: Callable[[], Image.Image], path: Path) -> None:
-    image = make()
-    with replacing(path) as partial_file:
-        image.save(partial_file, _FORMATS[path.suffix.lower()], quality=92, subsampling=0)
+        self._unfinished[self._worker.submit(lambda: write_picture(path, draw()))] = path
+        frame.session.saving += 1

@@ -16,7 +16,7 @@ from gravwell.systems.ui.pending import Pending, barycentre, circle
 from gravwell.systems.ui.surroundings import Surroundings
 
 CIRCULAR_PIXELS = 100.0
-"""The drag that gives the circular speed."""
+"""The sideways drag that gives the circular speed. Drags are measured in the plane."""
 _FREE_TICKS = 120  # where nothing pulls, a body covers the drag in this many ticks
 _MOST_TURNS = 6.0  # of a circular orbit, in a prediction
 

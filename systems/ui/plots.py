@@ -17,7 +17,7 @@ from gravwell.engine.health import Health
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.output import replacing
 from gravwell.engine.scene.table_writer import TableWriter, delimiter_for
-from gravwell.engine.scene.units import Units, describe, unit_size
+from gravwell.engine.scene.units import Units, describe, fitting_unit
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.tracking import Tracker
 from gravwell.systems.ui import widgets
@@ -73,7 +73,7 @@ class PlotsPanel(FrameSystem):
         samples.take(frame)
         if not frame.panel("Plots", ICON_FA_CHART_LINE):
             return
-        unit = _unit(snapshot.time, TIME, snapshot.units)
+        unit = fitting_unit(snapshot.time, TIME, snapshot.units)
         widgets.note(f"Against time ({unit[0]})" if unit[0] else "Against time")
         implot.begin_aligned_plots("plots")
         times, energy, spin = samples.totals.table
@@ -106,7 +106,7 @@ def _plot(frame: WindowFrame, name: str, times: Floats, values: Floats, dimensio
         return
     times, values = times[finite], values[finite]
     latest, largest = describe(values[-1], dimension, units), float(np.abs(values).max())
-    unit, size = _unit(largest, dimension, units)
+    unit, size = fitting_unit(largest, dimension, units)
     if largest and not -2 <= (power := math.floor(math.log10(largest / size))) <= 3:
         unit, size = f"1e{power} {unit}".strip(), size * 10.0**power
     values = values / size
@@ -134,9 +134,3 @@ def _plot(frame: WindowFrame, name: str, times: Floats, values: Floats, dimensio
             implot.end_plot()
     implot.pop_style_color(5)
     implot.pop_style_var()
-
-
-def _unit(value: float, dimension: Dimension, units: Units | None) -> tuple[str, float]:
-    """The name and the size of the unit in which a value is written."""
-    unit = describe(value, dimension, units).partition(" ")[2]
-    return unit, unit_size(unit, dimension, units) if unit else 1.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gravwell.components.dimensions import Dimension
 from gravwell.engine.errors import SceneError
-from gravwell.engine.scene.units import Units, describe, quantity, unit_size
+from gravwell.engine.scene.units import Units, describe, fitting_unit, quantity
 
 _PLAIN = Dimension()
 _LARGEST = 1e70  # its fourth power is still a double
@@ -55,14 +55,14 @@ class Scale:
 
     def for_typing(self, value: float, units: Units | None) -> str:
         """In the unit that `written` chose, with more digits."""
-        unit = self._unit(value, units)
-        return f"{value / unit_size(unit, self.dimension, units) if unit else value:.9g} {unit}".strip()
+        unit, size = fitting_unit(value, self.dimension, units)
+        return f"{value / size:.9g} {unit}".strip()
 
     def read(self, text: str, shown: float, units: Units | None) -> float:
         """A plain number is in the unit that the field was showing."""
         try:
             float(text)
-            text = f"{text} {self._unit(shown, units)}"
+            text = f"{text} {fitting_unit(shown, self.dimension, units)[0]}"
         except ValueError:
             pass
         value = quantity(text, self.dimension, units)
@@ -79,6 +79,3 @@ class Scale:
     def _limited(self, value: float) -> float:
         value = min(max(value, self.low), self.high)
         return round(value) if self.whole else value
-
-    def _unit(self, value: float, units: Units | None) -> str:
-        return describe(value, self.dimension, units).partition(" ")[2]

@@ -20,7 +20,9 @@ from gravwell.engine.ecs.system import FrameSystem, Phase, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.reference import reference_to
+from gravwell.engine.numerics.spheres import density_of, radius_of
 from gravwell.engine.scene.elements import orbit_from_state
+from gravwell.engine.scene.overrides import set_kind
 from gravwell.engine.scene.units import describe
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui import fields, widgets
@@ -86,7 +88,7 @@ def _basics(form: Form, body: int, row: int) -> None:
     form.number("Mass", mass, Scale(MASS, 0, typical=fields.typical(frame, MASS)), setter("mass"))
     form.number("Radius", radius, Scale(LENGTH, 0, typical=fields.typical(frame, LENGTH)), setter("radius"))
     if mass and 1e-90 < radius < 1e90:
-        density = 3 * mass / (4 * math.pi * radius**3)
+        density = density_of(mass, radius)
         form.number("Density", density, Scale(DENSITY, 0), form.edit("density", partial(_set_density, body)))
     color = None if np.isnan(snapshot.colors[row, 0]) else tuple(snapshot.colors[row].tolist())
     form.color("Colour", color, form.edit("colour", lambda world, rgb: setattr(world[body][Render], "color", rgb)))
@@ -108,17 +110,13 @@ def _horizon_following(body: int, world: World) -> Iterator[None]:
 
 
 def _set_kind(body: int, world: World, kind: Kind) -> None:
-    if kind != "black_hole":
-        world[body].discard(BlackHole)
-        world[body][Render].kind = kind
-    elif BlackHole not in world[body]:
-        world[body].add(BlackHole())
+    set_kind(world[body], kind)
 
 
 def _set_density(body: int, world: World, density: float) -> None:
     if density <= 0:
         raise SceneError("a density must be above 0")
-    world[body].radius = np.cbrt(3 * world[body].mass / (4 * math.pi * density))
+    world[body].radius = radius_of(world[body].mass, density)
 
 
 def _orbit(frame: WindowFrame, row: int) -> None:

@@ -8,9 +8,9 @@ from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_GAUGE_HIGH
 from gravwell.components.dimensions import SPEED, TIME, Dimension
 from gravwell.engine.ecs.protocols import GravitySolver
 from gravwell.engine.ecs.system import FrameSystem, Phase
+from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
-from gravwell.engine.scene.dates import format_epoch
-from gravwell.engine.scene.units import describe, unit_size
+from gravwell.engine.scene.units import describe
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.timeline import TIMELINE_BYTES
 from gravwell.systems.ui import fields, widgets
@@ -47,9 +47,6 @@ class SimulationPanel(FrameSystem):
         fields.model_rows(form, frame.visuals, ["tick_rate"])
 
         widgets.heading("Time")
-        if snapshot.units and snapshot.info.epoch is not None:
-            date = snapshot.info.epoch + snapshot.time / unit_size("day", TIME, snapshot.units)
-            widgets.reading("Date", format_epoch(date))
         times = Scale(TIME, typical=200 * snapshot.dt)
         about = "Jump to the tick nearest a time, earlier or later, and pause."
         form.number("Go to", snapshot.time, times, lambda time: frame.session.seek(_tick_at(frame, time)), about)
@@ -67,15 +64,21 @@ class SimulationPanel(FrameSystem):
 
         widgets.heading("Laws")
         gravitational_constant(form)
-        if snapshot.c is not None:
-            assign = form.edit("c", lambda world, c: setattr(world, "c", c))
-            form.number("Speed of light", snapshot.c, Scale(SPEED, 0), assign)
+        assign = form.edit("c", _set_c)
+        about = "Relativity needs it, and it sets the size of new black holes."
+        form.number("Speed of light", snapshot.c, Scale(SPEED, 0, typical=100), assign, about, blank="not set")
         for system in snapshot.systems:
             if issubclass(system.kind, GravitySolver) and system.parameters["enabled"]:
                 softening = {"softening": system.parameters["softening"]}
                 fields.world_rows(form, system.kind, softening, lambda world, key=system.key: world.system(key))  # type: ignore[misc]
         imgui.spacing()
         widgets.actions(frame, reset="Reset", clear="Remove all bodies")
+
+
+def _set_c(world: World, c: float | None) -> None:
+    if c is None:
+        raise SceneError("the speed of light cannot be unset; undo can take it back")
+    world.c = c
 
 
 def _pause_at(frame: WindowFrame, time: float | None) -> None:

@@ -58,18 +58,20 @@ def _health(frame: WindowFrame, health: Health) -> None:
     widgets.reading("   error", f"{health.energy_error:.1e}", about)
     widgets.reading("Ang. momentum", written(math.hypot(*health.angular_momentum), ANGULAR_MOMENTUM))
     widgets.reading("   error", f"{health.angular_momentum_error:.1e}", about)
-    center = (f"{axis}  {written(part, LENGTH)}" for axis, part in zip("xyz", health.center_of_mass, strict=True))
-    widgets.reading("Centre of mass", "\n".join(center))
+    for name, axis, part in zip(("Centre of mass", " ", " "), "xyz", health.center_of_mass, strict=True):
+        widgets.reading(name, f"{axis}  {written(part, LENGTH)}")
 
 
 def _log(frame: WindowFrame) -> None:
     snapshot = frame.snapshot
-    if not (snapshot.events or snapshot.warnings or snapshot.notes):
+    if not (frame.session.errors or snapshot.events or snapshot.warnings or snapshot.notes):
         widgets.note("Collisions and warnings will be listed here.")
         return
     imgui.set_next_window_size_constraints(ImVec2(0, 0), ImVec2(imgui.FLT_MAX, 190))
     imgui.begin_child("log", child_flags=imgui.ChildFlags_.auto_resize_y)
     with widgets.font(14):
+        for error in reversed(frame.session.errors):
+            widgets.paragraph(error, tone(frame, "error"))
         for warning in reversed(snapshot.warnings):
             widgets.paragraph(warning, tone(frame, "warning"))
         for event in reversed(snapshot.events[-_MOST_EVENTS:]):

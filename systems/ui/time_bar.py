@@ -7,7 +7,8 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from gravwell.components.dimensions import TIME
 from gravwell.engine.ecs.system import FrameSystem, Phase
-from gravwell.engine.scene.units import describe
+from gravwell.engine.scene.dates import format_epoch
+from gravwell.engine.scene.units import describe, unit_size
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.layout import BAR_HEIGHT, FIXED, MARGIN
@@ -15,7 +16,7 @@ from gravwell.systems.ui import widgets
 from gravwell.systems.ui.theme import tone
 
 _BUTTON = 30.0
-_TITLE, _CLOCK, _SPEED = 170.0, 104.0, 92.0
+_TITLE, _DATE, _CLOCK, _SPEED = 170.0, 100.0, 104.0, 92.0
 _TITLE_FROM = 900  # pixels of window
 _MOST_MARKS = 100
 _KEEPING_UP = 0.85
@@ -49,7 +50,12 @@ class TimeBar(FrameSystem):
         _icon(frame, "step_back", icons.ICON_FA_BACKWARD_STEP, frame.snapshot.ticks > session.status.first_tick)
         _icon(frame, "pause", icons.ICON_FA_PLAY if session.playback.paused else icons.ICON_FA_PAUSE, chosen=True)
         _icon(frame, "step", icons.ICON_FA_FORWARD_STEP)
-        self._timeline(frame, imgui.get_content_region_avail().x - _CLOCK - _SPEED - 5 * _BUTTON - 26)
+        date = _date(frame) if width > _TITLE_FROM else ""
+        clock = _CLOCK + _DATE * bool(date)
+        self._timeline(frame, imgui.get_content_region_avail().x - clock - _SPEED - 5 * _BUTTON - 26)
+        if date:
+            _centered(date, _DATE - 2)
+            imgui.same_line()
         _centered(f"t = {describe(frame.snapshot.time, TIME, frame.snapshot.units)}", _CLOCK)
         imgui.same_line()
         _icon(frame, "slower", icons.ICON_FA_MINUS)
@@ -113,6 +119,15 @@ def _icon(
         frame.input.requested.add(action)
     widgets.tip(about or hint(action))
     imgui.same_line()
+
+
+def _date(frame: WindowFrame) -> str:
+    """In a scene with an epoch, while the calendar reaches."""
+    snapshot = frame.snapshot
+    if snapshot.units is None or snapshot.info.epoch is None:
+        return ""
+    date = format_epoch(snapshot.info.epoch + snapshot.time / unit_size("day", TIME, snapshot.units))
+    return "" if date.startswith("JD") else date.partition(" ")[0]
 
 
 def _speed(frame: WindowFrame) -> None:

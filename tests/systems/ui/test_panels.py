@@ -3,10 +3,11 @@ import re
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from pytest import approx
 from window_driver import PAIR
 
-from gravwell.components import BlackHole, Trail
+from gravwell.components import BlackHole, Surface, Trail
 from gravwell.engine.window import bindings
 
 EARTH = """
@@ -99,6 +100,12 @@ def test_systems_switch_and_laws_change_live(play):
     assert "drag" in [system.key for system in window.snapshot.systems]
 
 
+def test_c_can_be_given_to_a_scene_without_it_and_relativity_added(play):
+    window = play().press("Simulation").fill("Speed of light", "50").press("Systems", "add system", "Relativity")
+    world = window.world()
+    assert (world.c, world.system("relativity").enabled) == (50, True)
+
+
 def test_spin_disk_and_quality_are_editable_live(play):
     window = play("gargantua", "systems.lensing.quality=low", "visuals.sky=false", size=(760, 480))
     window.click(window.pixel_of("Gargantua") + np.array([0, 40]))  # on its shadow
@@ -143,3 +150,14 @@ def test_the_h_key_lists_what_the_manual_does(play):
     assert len(rows) == len(bindings.BINDINGS)
     for chords, action in rows:
         assert f"{chords.replace('`', '')}\n{action}" in shown
+
+
+def test_components_come_and_go_and_a_dropped_picture_wraps_the_body(play):
+    window = play().press("Selected body", "body", "Planet", "Kind", "Black hole")
+    assert window.world()["Planet"][BlackHole].horizon == 0.015  # half its radius, without c
+    assert BlackHole not in window.press("Kind", "Planet").world()["Planet"]
+    assert BlackHole in window.press("add component", "Black hole").world()["Planet"]
+    Image.new("RGB", (8, 4), "teal").save("map.png")
+    window.window.native.dispatch_event("on_file_drop", 0, 0, ["map.png"])
+    world = window.settle().world()
+    assert world.files[world["Planet"][Surface].image] == Path("map.png").read_bytes()

@@ -47,7 +47,7 @@ def test_a_strangers_code_waits_for_consent(play):
     Path("push.py").write_text(f"open('ran', 'w').close()\n{PUSH}")
     window = play(PUSHED)
     assert "push.py" in window.shown
-    assert not Path("ran").exists()
+    assert (Path("ran").exists(), window.snapshot.time) == (False, 0)
     window.press("Always")
     assert len(window.snapshot) == 1
     assert str(Path("push.py").resolve()) in trusted_list().read_text()
@@ -79,12 +79,13 @@ def test_new_parameters_and_code_keep_the_state_and_new_bodies_restart(play):
     assert window.key("ctrl+z").snapshot.velocities[0] == approx([4, 6, 0])
 
 
-def test_a_plugin_that_raises_pauses_at_the_last_whole_tick(play):
+def test_a_plugin_that_raises_pauses_at_the_last_whole_tick(play, capsys):
     Path("push.py").write_text(PUSH + "        world.velocities = 2 * world.velocities\n        1 / (self.count - 4)\n")
     window = play(PUSHED, trust=True).key("4", "space")
     window.until(lambda: "Paused" in window.shown)
     assert "push.py:22: in system 'counter': ZeroDivisionError" in window.shown
     assert window.session.playback.paused
+    assert "line 22, in process" in capsys.readouterr().err
     assert (window.snapshot.ticks, window.snapshot.velocities[0, 0]) == (3, approx(0.2 + 0.4 + 0.8))
     assert "Paused" not in rewrite(window, "push.py", "1 / (self.count - 4)", "")
     window.key("space").until(lambda: window.snapshot.ticks > 4)

@@ -63,7 +63,7 @@ def test_the_window_ends_on_the_same_bits_as_run(play, cli, integrator, keys):
 
 def test_slow_motion_shows_moments_inside_a_tick(play):
     window = play(PAIR, "bodies.Planet.velocity=[0, 0.7071071347]", "dt=1", "visuals.tick_rate=1").key("0", "space")
-    window.until(lambda: 0 < window.snapshot.time < 1)
+    window.until(lambda: 0.01 < window.snapshot.time % 1 < 0.99)
     angle = window.snapshot.time / 8**0.5
     assert window.snapshot.positions[1, :2] == approx([2 * np.cos(angle), 2 * np.sin(angle)], abs=1e-4)
 
