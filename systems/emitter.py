@@ -10,11 +10,11 @@ from gravwell.components import BlackHole
 from gravwell.components.dimensions import ANGLE, LENGTH, MASS, RATE, SPEED, TIME
 from gravwell.components.fields import BodyName, Color, Vector, state
 from gravwell.engine.ecs.body import Body
-from gravwell.engine.ecs.spawning import MAX_BODIES
 from gravwell.engine.ecs.system import System
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.scene.limits import MAX_BODIES
 
 CLEARANCE = 1.05  # particles start this many of the source's radii from its centre
 

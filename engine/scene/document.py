@@ -198,6 +198,8 @@ class _Reader:
             advice = "there is a no-break space near here, as web pages leave: type an ordinary one"
         elif re.search(r"(^|\s)//", nearby):
             advice = "a comment starts with #, not //"
+        elif unit := re.search(r"\d\s*\]\s*([^\W\d][\w/^]*)", line):
+            advice = f"a unit goes inside the brackets, after each number, as in [0, 30 {unit[1]}]"
         elif line.startswith("```"):
             advice = "delete this line of Markdown"
         elif "\t" in line[: len(line) - len(line.lstrip())] and "flow" not in str(error.context):

@@ -1,11 +1,12 @@
 """Opening the files that a scene names, with errors that say which file and why."""
 
+import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from gravwell.engine.errors import SceneError, suggest
+from gravwell.engine.errors import SceneError
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.limits import MAX_BODIES, MAX_SCENE_BYTES
 
@@ -24,12 +25,20 @@ def require_file(path: Path, where: str) -> Path:
         if path.is_file():
             return path
         exists = path.exists()
-        others = [other.name for other in path.parent.glob("*") if path.suffix in ("", other.suffix) and other.suffix]
+        others = sorted(path.parent.glob("*.*"))
     except (OSError, ValueError) as error:
         raise SceneError(f"{where}: cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if exists:
         raise SceneError(f"{where}: {path} is not a file")
-    raise SceneError(f"{where}: there is no file {path}" + (f": {suggest(path.name, others)}" if others else ""))
+    raise SceneError(f"{where}: there is no file {path}{_hint(path, others)}")
+
+
+def _hint(path: Path, others: list[Path]) -> str:
+    """Stems are compared, since a shared suffix would make any two short names alike."""
+    names = {other.stem: other.name for other in others if path.suffix in ("", other.suffix)}
+    names = {other.stem: other.name for other in others if other.stem == path.stem} | names
+    nearest = difflib.get_close_matches(path.stem, names, n=1)
+    return f": did you mean {names[nearest[0]]!r}?" if nearest else ""
 
 
 def read_whole(path: Path, where: str) -> bytes:

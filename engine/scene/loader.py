@@ -18,9 +18,10 @@ from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.entries import read_entry
 from gravwell.engine.scene.files import folder_of
 from gravwell.engine.scene.population import populate
+from gravwell.engine.scene.slips import warn_of_slips
 from gravwell.engine.scene.source import Source, read_source
 from gravwell.engine.scene.spec import Settings, UnitNames
-from gravwell.engine.scene.system_list import add_systems, check_systems, warn_of_idle_components
+from gravwell.engine.scene.system_list import add_systems, check_systems
 from gravwell.engine.scene.timestep import default_dt
 from gravwell.engine.scene.units import Units
 from gravwell.engine.scene.validation import Validator, sequence
@@ -49,11 +50,9 @@ def load_scene(
     if settings.recenter:
         _recenter(world)
     if settings.dt is None:
-        softening = world.schedule.gravity.softening if world.schedule.gravity else 0.0
-        G = world.G if world.schedule.gravity else 0.0
-        world.dt = default_dt(world.positions, world.velocities, world.masses, G, softening)
+        world.dt = default_dt(world)
     check_systems(world, places, source.root)
-    warn_of_idle_components(world, entries)
+    warn_of_slips(world, entries)
     return world
 
 

@@ -1,14 +1,11 @@
 """The systems of a scene: the defaults in their fixed order, as configured, then those that it adds."""
 
-from collections.abc import Sequence
-
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.protocols import GravitySolver, Integrator
-from gravwell.engine.ecs.system import System, key_of, scene_name
+from gravwell.engine.ecs.system import System, key_of
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.scene.document import Node
-from gravwell.engine.scene.entries import Entry
 from gravwell.engine.scene.validation import Validator
 
 DEFAULT_SYSTEMS = ("gravity", "integration", "collision", "absorption", "monitor", "trail", "render")
@@ -44,24 +41,6 @@ def check_systems(world: World, places: dict[str, Node], root: Node) -> None:
                     call(world, system, system.check_world)
             except SceneError as error:
                 raise places.get(key_of(system), root).error(str(error)) from None
-
-
-def warn_of_idle_components(world: World, entries: Sequence[Entry]) -> None:
-    """A plugin's component does nothing unless one of that plugin's systems is listed."""
-    running = {type(system).__module__ for system in world.systems}
-    for entry in entries:
-        for kind in entry.components:
-            module = kind.__module__
-            if module in running or not entry.components[kind]:
-                continue
-            idle = [name for name, system in world.registry.systems.items() if system.__module__ == module]
-            if idle:
-                name = scene_name(kind)
-                world.warn(
-                    f"{entry.node.value[name].where}: `{name}` does nothing, because no system that uses it is "
-                    f"listed: add {' or '.join(idle)} to `systems`",
-                    key=f"idle component {name}",
-                )
 
 
 def default_role(name: str, kind: type[System]) -> type[System]:

@@ -74,6 +74,7 @@ _NOUNS = {LENGTH: "a length", TIME: "a time", MASS: "a mass", SPEED: "a speed", 
 
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)(.*)", re.DOTALL)
 _POWER_OF_TEN = re.compile(r"(?:10\^|1[eE])([-+]?\d{1,2})\s*")
+_TIMES_TEN = re.compile(r"(?<=\d)\s*[x*·\N{MULTIPLICATION SIGN}]\s*10\^(?=[-+]?\d)")
 _TERM = re.compile(r"\s*([*/·]?)\s*([^\W\d]++)(?:(?:\^|\*\*)?([-+]?\d(?:\.\d+)?))?")
 
 
@@ -122,7 +123,7 @@ def quantity(value: float | str, dimension: Dimension, units: Units | None) -> f
     """A number, or a text such as `30 km/s`, as a finite plain number in `units`."""
     size = Fraction(1)
     number = value
-    if isinstance(value, str) and (match := _QUANTITY.fullmatch(value.replace("\N{MINUS SIGN}", "-"))):
+    if isinstance(value, str) and (match := _QUANTITY.fullmatch(_in_e_notation(value))):
         number, unit = float(match[1]), match[2].strip()
         if re.match(r"(?!1 ?/)[,.']?\d", unit) and not _POWER_OF_TEN.match(unit):
             raise SceneError(f"{value!r} is not a number: use a decimal point, and no thousands separators")
@@ -166,6 +167,10 @@ def round_down(value: float) -> float:
     return float(f"{max(step for step in (1, 2, 5) if step <= float(digits))}e{exponent}")
 
 
+def _in_e_notation(text: str) -> str:
+    return _TIMES_TEN.sub("e", text.replace("\N{MINUS SIGN}", "-"), count=1)
+
+
 def _exact_size(unit: str, dimension: Dimension, units: Units | None) -> Fraction:
     """Fractions keep `24 h` exactly one day."""
     size = _size_in_si(unit, dimension)
@@ -181,7 +186,7 @@ def _exact_size(unit: str, dimension: Dimension, units: Units | None) -> Fractio
 
 @functools.lru_cache(maxsize=1024)
 def _size_in_si(unit: str, dimension: Dimension) -> Fraction:
-    size, found = _measure(unit) if unit else (Fraction(1), Dimension())
+    size, found = _measure(unit, dimension) if unit else (Fraction(1), Dimension())
     if found != dimension:
         wanted = _NOUNS.get(dimension, "another kind of quantity")
         raise SceneError(
@@ -191,7 +196,7 @@ def _size_in_si(unit: str, dimension: Dimension) -> Fraction:
     return size
 
 
-def _measure(unit: str) -> tuple[Fraction, Dimension]:
+def _measure(unit: str, wanted: Dimension) -> tuple[Fraction, Dimension]:
     """Read a product of named units with small powers: `km/s`, `km s-1`, `10^24 kg`, `m^3/(kg s^2)`."""
     size, exponents = Fraction(1), [0.0] * 4
     text = unit.replace("°", "deg").replace("²", "^2").replace("³", "^3")
@@ -203,13 +208,14 @@ def _measure(unit: str) -> tuple[Fraction, Dimension]:
         raise SceneError(f"{unit[:60]!r} is not a unit: write one such as km, km/s or g/cm^3")
     for operator, name, written_power in _TERM.findall(text):
         power = Fraction(written_power or 1) * (-1 if operator == "/" else 1)
-        one, dimension = _look_up(name)
+        one, dimension = _look_up(name, wanted if name == text else None)
         size *= Fraction(one**power)
         exponents = [total + float(power) * e for total, e in zip(exponents, astuple(dimension), strict=True)]
     return size, Dimension(*exponents)
 
 
-def _look_up(name: str) -> tuple[Fraction, Dimension]:
+def _look_up(name: str, wanted: Dimension | None) -> tuple[Fraction, Dimension]:
+    """`wanted` narrows the hint for an unknown name."""
     singular = name[:-1] if len(name) > 2 and name[-1] in "sS" else name
     for spelling in (name, singular):
         if spelling in _KNOWN:
@@ -217,7 +223,8 @@ def _look_up(name: str) -> tuple[Fraction, Dimension]:
         lower = spelling.lower()
         if lower in _KNOWN and not (lower in _PREFIXED and lower.startswith("m")):  # MYR is no milliyear
             return _KNOWN[lower]
-    raise SceneError(f"unknown unit {name!r}: {suggest(name, _PLAIN)}")
+    fitting = [known for known, (_, dimension) in _PLAIN.items() if dimension == wanted]
+    raise SceneError(f"unknown unit {name!r}: {suggest(name, fitting if len(fitting) > 1 else _PLAIN)}")
 
 
 def _example(dimension: Dimension) -> str:

@@ -98,7 +98,12 @@ def sequence(node: Node | None) -> list[Node]:
 def check_keys(items: dict[str, Node], known: Iterable[str]) -> None:
     for key, value in items.items():
         if key not in known:
-            advice = "put an ordinary space after the colon" if ":" in key else suggest(key, known)
+            if ":" in key:
+                advice = "put an ordinary space after the colon"
+            elif value.value is None and key[:1].isdecimal():
+                advice = "a comma ends a value here, so use a decimal point, and no thousands separators"
+            else:
+                advice = suggest(key, known)
             raise (value.key or value).error(f"unknown key {key!r}: {advice}")
 
 

@@ -49,6 +49,9 @@ class IntegrationSystem(Integrator):
             return ""
         return self.in_use if self.memory.arrays and not world.columns.forces_stale else self._choose(world)
 
+    def adapts(self, world: World) -> bool:
+        return self._choose(world) == "radau"
+
     def advance(self, world: World, stops: Floats) -> Path:
         if world.columns.forces_stale:
             self.memory.arrays = {}
