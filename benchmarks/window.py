@@ -156,17 +156,19 @@ def census() -> tuple[str, int]:
 
 
 def leaks(window: Window) -> None:
+    """The timeline grows up to its budget, which is cut here so that a short run fills it."""
     rows = []
     for changes, name in ((12, "After 12 scene changes"), (100, "After 100 more")):
         for number in range(changes):
             show(window, Source(("swarm", "binary_stars", "accretion_rings", "solar_system")[number % 4]), 10)
         rows.append((name, *census()))
+    window.session.request(partial(setattr, window.session.simulation.stage.timeline, "budget", 32_000_000))
     window.session.playback.speed = float("inf")
     window.session.pause(False)
     for _ in range(3):
-        frame_rate(window, 12)
+        frame_rate(window, 8)
         kept = window.session.status.timeline_bytes / 1e6
-        rows.append((f"After {window.session.snapshot.ticks:,} ticks (timeline: {kept:.0f} MB)", *census()))
+        rows.append((f"After {window.session.snapshot.ticks:,} ticks (timeline: {kept:.0f} of 32 MB)", *census()))
     print_table(["One window", "Peak memory (MB)", "GL objects"], rows)
 
 

@@ -173,8 +173,9 @@ def _open_native(size: tuple[int, int]) -> "BaseWindow":
         config.double_buffer = True
         native: BaseWindow = pyglet.window.Window(*size, "gravwell", resizable=True, file_drops=True, config=config)
     except Exception as error:  # pyglet's own kinds cannot be imported without a display
+        cause = (str(error).strip() or type(error).__name__).replace('Cannot connect to "None"', "DISPLAY is not set")
         raise SimulationError(
-            f"cannot open a window ({str(error).strip() or type(error).__name__}): it needs a display and OpenGL 3.3. "
+            f"cannot open a window ({cause}): it needs a display and OpenGL 3.3. "
             "`gravwell run` and `gravwell shot` work without one"
         ) from None
     native.set_minimum_size(*_SMALLEST)

@@ -7,8 +7,7 @@ from imgui_bundle.immapp import icons_fontawesome_6 as icons
 
 from gravwell.components.dimensions import TIME
 from gravwell.engine.ecs.system import FrameSystem, Phase
-from gravwell.engine.scene.dates import format_epoch
-from gravwell.engine.scene.units import describe, unit_size
+from gravwell.engine.scene.units import describe
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.layout import BAR_HEIGHT, FIXED, MARGIN
@@ -123,10 +122,7 @@ def _icon(
 
 def _date(frame: WindowFrame) -> str:
     """In a scene with an epoch, while the calendar reaches."""
-    snapshot = frame.snapshot
-    if snapshot.units is None or snapshot.info.epoch is None:
-        return ""
-    date = format_epoch(snapshot.info.epoch + snapshot.time / unit_size("day", TIME, snapshot.units))
+    date = frame.snapshot.info.date_of(frame.snapshot.time, frame.snapshot.units) or ""
     return "" if date.startswith("JD") else date.partition(" ")[0]
 
 

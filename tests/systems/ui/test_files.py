@@ -106,7 +106,7 @@ def test_without_a_display_play_explains_in_one_line():
     )
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1
-    assert "needs a display" in result.stderr
+    assert "(DISPLAY is not set): it needs a display" in result.stderr
 
 
 def test_the_command_opens_a_window_that_answers_keys_and_quits(display, tmp_path, monkeypatch):
