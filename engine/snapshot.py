@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.components.base import parameters
+from gravwell.components.base import parameter_values
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.entities import duplicate, plain_components
 from gravwell.engine.ecs.events import Contact
@@ -102,7 +102,7 @@ def take_snapshot(
             G=world.G,
             c=world.c,
             units=world.units,
-            softening=schedule.gravity.softening if schedule.gravity else 0.0,
+            softening=schedule.softening,
             ids=columns.entity.copy(),
             positions=columns.position.copy(),
             velocities=columns.velocity.copy(),
@@ -132,6 +132,6 @@ def _copies(world: World, kind: type) -> dict[int, Any]:
 
 
 def _describe(world: World, system: System) -> SystemInfo:
-    values = {name: getattr(system, name) for name in parameters(type(system))}
+    values = parameter_values(system)
     choice = call(world, system, system.describe_choice) if system.enabled else ""
     return SystemInfo(key_of(system), type(system), values, world.schedule.seconds[id(system)], choice)

@@ -42,14 +42,16 @@ class RelativitySystem(Force):
             )
 
     def numba_kernel(self, world: World) -> tuple[ForceKernel, ArrayLike]:
-        return add_relativity, [world.G, world.c or math.inf, _softening(world), self.precession, self.radiation]
+        return add_relativity, [world.G, world.c or math.inf, world.schedule.softening, self.precession, self.radiation]
 
     @on(Path)
     def warn_if_invalid(self, world: World, path: Path) -> None:
         mass, c = world.columns.mass, world.c or math.inf
         if len(mass) != len(path.entities) or not (self.precession or self.radiation):
             return
-        knot, i, j, is_deep = _first_excess(path.positions, path.velocities, world.G * mass, c, _softening(world))
+        knot, i, j, is_deep = _first_excess(
+            path.positions, path.velocities, world.G * mass, c, world.schedule.softening
+        )
         if knot >= 0:
             first, second = (world[int(path.entities[row])].label for row in sorted((i, j)))
             what = f"are within {1 / WEAK_FIELD:g} GM/c^2" if is_deep else "pass at over a third of the speed of light"
@@ -58,10 +60,6 @@ class RelativitySystem(Force):
                 "relativity's post-Newtonian series fails: take their motion from here on as a sketch",
                 key="relativity",
             )
-
-
-def _softening(world: World) -> float:
-    return world.schedule.gravity.softening if world.schedule.gravity else 0.0
 
 
 @kernel

@@ -42,6 +42,11 @@ class GravitySolver(Force):
         return np.empty((0, 2, 3))
 
 
+def gravity_is_exact(world: "World") -> bool:
+    gravity = world.schedule.gravity
+    return gravity is None or gravity.is_exact(world)
+
+
 class Integrator(System):
     """Moves the bodies. Listed in a scene, a subclass replaces `integration`; it need only define `step`."""
 

@@ -41,6 +41,10 @@ class Schedule:
     def __iter__(self) -> Iterator[System]:
         return iter(self._systems)
 
+    @property
+    def softening(self) -> float:
+        return self.gravity.softening if self.gravity else 0.0
+
     def add(self, system: System) -> None:
         if not isinstance(system, System):
             raise SceneError(f"{system!r} is not an instance of gravwell.System")

@@ -10,6 +10,7 @@ from gravwell.components.dimensions import LENGTH, MASS, SPEED
 from gravwell.components.handles import KINDS, Handle, color_values, kind_code
 from gravwell.engine.ecs.columns import LAYOUT, checked
 from gravwell.engine.ecs.entities import name_taken
+from gravwell.engine.ecs.mentions import follow_rename
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Ints
 from gravwell.engine.scene.limits import MAX_BODIES
@@ -83,7 +84,10 @@ def add_component(world: "World", entity: int, component: object) -> None:
     if isinstance(component, BlackHole) and not component.horizon:
         body = world[entity]
         component.default_horizon(body.mass, body.radius, world.G, world.c)
+    old_name = world[entity].name if isinstance(component, Name) else None
     world._entities.attach(entity, component)
+    if isinstance(component, Name) and old_name and old_name != component.value:
+        follow_rename(world, old_name, component.value)
     complete_holes(world)
 
 

@@ -16,6 +16,7 @@ from gravwell.components.base import Model, parameters
 from gravwell.components.dimensions import TIME
 from gravwell.components.fields import Mark, has_mark
 from gravwell.components.handles import KINDS
+from gravwell.engine.ecs.mentions import mentioned
 from gravwell.engine.ecs.system import System, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.output import check_output, replacing
@@ -95,11 +96,11 @@ class _Exporter:
         for name in DEFAULT_SYSTEMS:
             if not any(isinstance(system, default_role(name, known[name])) for system in self.world.systems):
                 yield {name: False}
-        for system in self.world.systems:
+        for running in self.world.systems:
+            system = running.counted_from_now(self.world) if isinstance(running, Timed) else running
             if self._is_orphaned(system):
                 continue
-            name = scene_name(type(system))
-            values = self._values(system.counted_from_now(self.world) if isinstance(system, Timed) else system)
+            name, values = scene_name(type(system)), self._values(system)
             if values:
                 yield {name: False if values == {"enabled": False} else values}
             elif name not in DEFAULT_SYSTEMS:
@@ -162,12 +163,10 @@ class _Exporter:
 
     def _is_orphaned(self, model: Model) -> bool:
         """Whether it names a body that is gone, which would keep the scene from loading."""
-        for key, field in parameters(type(model)).items():
-            name = getattr(model, key)
-            if has_mark(field, Mark.BODY) and isinstance(name, str) and name not in self.world:
-                self.world.warn(f"{self.path}: `{scene_name(type(model))}` is left out, since {name!r} is gone")
-                return True
-        return False
+        gone = next((name for name in mentioned(model) if name not in self.world), None)
+        if gone is not None:
+            self.world.warn(f"{self.path}: `{scene_name(type(model))}` is left out, since {gone!r} is gone")
+        return gone is not None
 
     def _copy_beside(self, file: str) -> str:
         if file not in self.copies:

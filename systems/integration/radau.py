@@ -177,7 +177,7 @@ class Stretch:
         ahead = world.time + span, position + span * velocity, velocity
         if not np.isfinite(acceleration := world.acceleration_at(*ahead)).all():
             return trouble.not_finite(world, *ahead, acceleration)
-        return trouble.too_short(world, position, velocity, abs(latest.span[0]), latest.b)
+        return trouble.too_short(world, position, velocity, abs(latest.span[0]), latest.b, halt == Halt.ENDLESS)
 
     def _state(self, knot: int) -> tuple[Floats, Floats, Floats]:
         return self.knots.positions[knot], self.knots.velocities[knot], self.knots.accelerations[knot]

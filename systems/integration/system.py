@@ -9,7 +9,7 @@ from pydantic import PrivateAttr
 from gravwell.components.fields import state
 from gravwell.engine.ecs.events import Edited
 from gravwell.engine.ecs.path import Path
-from gravwell.engine.ecs.protocols import Integrator
+from gravwell.engine.ecs.protocols import Integrator, gravity_is_exact
 from gravwell.engine.ecs.system import on
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
@@ -41,7 +41,7 @@ class IntegrationSystem(Integrator):
     _methods: dict[str, Method] = PrivateAttr(default_factory=dict)
 
     def check_world(self, world: World) -> None:
-        if self.method == "radau" and not _gravity_is_exact(world):
+        if self.method == "radau" and not gravity_is_exact(world):
             raise SceneError(NEEDS_EXACT_GRAVITY)
 
     def describe_choice(self, world: World) -> str:
@@ -72,17 +72,12 @@ class IntegrationSystem(Integrator):
             return self.method
         share = WAY_BACK if self.in_use == "verlet" else 1
         few = len(world) <= share * FEW_IN_ALL and np.count_nonzero(world.columns.mass) <= share * FEW_MASSIVE
-        return "radau" if few and _gravity_is_exact(world) else "verlet"
+        return "radau" if few and gravity_is_exact(world) else "verlet"
 
     def _switch_to(self, world: World, method: str) -> None:
-        if method == "radau" and not _gravity_is_exact(world):
+        if method == "radau" and not gravity_is_exact(world):
             raise SimulationError(f"with {len(world):,} bodies at t = {world.describe_time()}, {NEEDS_EXACT_GRAVITY}")
         if self.method == "auto" and self.in_use not in ("", method):
             counts = f"{len(world):,} bodies, {np.count_nonzero(world.columns.mass):,} of them massive"
             world.note(f"integration changed from {self.in_use} to {method} at t = {world.describe_time()} ({counts})")
         self.in_use = method
-
-
-def _gravity_is_exact(world: World) -> bool:
-    gravity = world.schedule.gravity
-    return gravity is None or gravity.is_exact(world)

@@ -37,20 +37,23 @@ def slow(world: World, step: float) -> str:
     return f"the forces need {cost}"
 
 
-def too_short(world: World, position: Floats, velocity: Floats, step: float, b: Floats) -> SimulationError:
-    """`b` is the latest polynomial of the accelerations, as (7, 3N)."""
+def too_short(
+    world: World, position: Floats, velocity: Floats, step: float, b: Floats, endless: bool
+) -> SimulationError:
+    """`b` is the latest polynomial of the accelerations, as (7, 3N). `endless` steps are sound, but too many."""
     when, steps = world.describe_time(), describe(step, TIME, world.units)
+    shorter = f"use a dt shorter than {describe(world.dt, TIME, world.units)}, or " if endless else ""
     if pair := limiting_pair(world, position, velocity, step):
         first, second = (_label(world, row) for row in pair)
         apart = describe(float(np.linalg.norm(position[pair[0]] - position[pair[1]])), LENGTH, world.units)
         return SimulationError(
             f"{first} and {second} are {apart} apart at t = {when} and need steps of {steps}, too short to finish "
-            f"the tick; {PAIR_REMEDY}"
+            f"the tick; {shorter}{PAIR_REMEDY}"
         )
     row = int(np.abs(b[-1]).argmax()) // 3
     return SimulationError(
         f"the forces on {_label(world, row)} change too abruptly at t = {when}: steps of {steps} are too short to "
-        "finish the tick; make the forces finite and smooth, or use `integration: {method: verlet}`"
+        f"finish the tick; {shorter}make the forces finite and smooth, or use `integration: {{method: verlet}}`"
     )
 
 

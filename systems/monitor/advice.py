@@ -3,12 +3,16 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 from gravwell.components.dimensions import LENGTH, TIME
+from gravwell.engine.ecs.protocols import gravity_is_exact
 from gravwell.engine.ecs.world import World
 from gravwell.engine.scene.units import describe
-from gravwell.systems.monitor.close_pairs import ClosePair, safe_step
+from gravwell.systems.monitor.close_pairs import WIDEST_TURN, ClosePair, safe_step
 
 QUANTITIES = ("energy", "momentum", "angular momentum", "the centre of mass")
+_CROWD_FROM, _RULING_SHARE = 50, 0.1  # massive bodies, unless one has this share of the mass
 _HOPELESS = 1e-6  # of dt: nobody would wait for a smaller step
 
 
@@ -34,20 +38,30 @@ def about_error(world: World, errors: list[float], tolerance: float, suspects: d
     step = world.dt * math.sqrt(tolerance / error) / 3  # for a method of second order, with a margin
     if len(rows := [world[body].row for body in suspects if body in world]) == 2:
         step = min(step, safe_step(world, world.columns.position, world.columns.velocity, *rows))
-    finer = "" if _gravity_is_exact(world) else ", or a smaller `accuracy`"
+    finer = "" if gravity_is_exact(world) else ", or a smaller `accuracy`"
     return f"{trouble}; {_remedies(world, step)}{finer}"
 
 
 def _remedies(world: World, step: float) -> str:
+    if _is_unsoftened_crowd(world):
+        return f"a crowd needs softening: add `gravity: {{softening: {_softening(world)}}}` to `systems`"
     if step < _HOPELESS * world.dt:
         return "give them a `radius` so that they collide, or give gravity a larger `softening`"
-    other = "`integration: {method: radau}`" if _gravity_is_exact(world) else "give gravity a larger `softening`"
+    other = "`integration: {method: radau}`" if gravity_is_exact(world) else "give gravity a larger `softening`"
     return f"use dt = {_time(world, step)} or less, or {other}"
 
 
-def _gravity_is_exact(world: World) -> bool:
-    gravity = world.schedule.gravity
-    return gravity is None or gravity.is_exact(world)
+def _is_unsoftened_crowd(world: World) -> bool:
+    """Its close passages never end, so a shorter or an adaptive step would only be slow."""
+    mass = world.columns.mass
+    is_crowd = np.count_nonzero(mass) > _CROWD_FROM and mass.max() < _RULING_SHARE * mass.sum()
+    return bool(is_crowd and world.schedule.gravity and world.G and not world.schedule.softening)
+
+
+def _softening(world: World) -> str:
+    """Twice the least at which no pair can turn too fast for a tick, in the scene's units."""
+    least = math.cbrt(2 * world.G * world.columns.mass.max() * (world.dt / WIDEST_TURN) ** 2)
+    return f"{2 * least:.1g}"
 
 
 def _time(world: World, step: float) -> str:

@@ -74,7 +74,7 @@ class Galaxy(TiltedCrowd):
         shapes = self._disk_shape(), _tapered_hernquist(*_BULGE), _tapered_hernquist(*_HALO)
         disk, bulge, halo = map(Profile.of, shares, shapes)
         spheres = Profile(bulge.per_log_radius + halo.per_log_radius)
-        softening = (world.schedule.gravity.softening if world.schedule.gravity else 0.0) / self.scale
+        softening = world.schedule.softening / self.scale
         if self.flat:
             in_plane = mean = disk.ring_potential(softening) + spheres.ring_potential(softening)
             vertical = np.zeros_like(RADII)

@@ -109,3 +109,30 @@ def test_pictures_of_one_name_from_two_folders_stay_apart(load):
     """).export("out.yaml")
     colors = [Image.open(body[Surface].image).getpixel((0, 0)) for body in gravwell.load("out.yaml")]
     assert colors == [(255, 0, 0), (0, 0, 255)]
+
+
+NAMED = {
+    "spring": "Left",
+    "jets": "Star",
+    "roche_breakup": "Planet",
+    "oblate_planet": "Earth",
+    "planet_near_black_hole": "Hole",
+}
+
+
+@pytest.mark.parametrize("scene", NAMED)
+def test_an_export_loads_after_a_named_body_is_renamed_or_removed(load, scene):
+    world = gravwell.load(scene)
+    world[NAMED[scene]].name = "Other"
+    world.export("renamed.yaml")
+    assert (len(gravwell.load("renamed.yaml").systems), world.warnings) == (len(world.systems), [])
+    world.remove(world["Other"])
+    world.export("removed.yaml")
+    assert len(gravwell.load("removed.yaml")) == len(world)
+
+
+def test_burns_follow_a_renamed_craft():
+    world = gravwell.load("hohmann_transfer")
+    world["Craft"].name, world["Earth"].name = "Probe", "Home"
+    world.run(30_000)
+    assert (world["Probe"].orbit().a, world.warnings) == (approx(42_164, rel=1e-4), [])

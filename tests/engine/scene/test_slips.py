@@ -1,6 +1,7 @@
 """What newcomers get wrong, and what they are told."""
 
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,18 @@ def test_a_missing_file_is_compared_with_others_by_its_stem(load, name, hint):
     with pytest.raises(gravwell.SceneError) as error:
         gravwell.load(name)
     assert ("did you mean 'moon.yaml'?" in str(error.value)) == hint
+
+
+@pytest.mark.parametrize("crowd", ["galaxy: {count: 1000}", "plummer: {count: 300}", "cloud: {count: 200}"])
+def test_a_crowd_is_advised_a_softening_that_works(load, crowd):
+    world = load(f"bodies: [generate: {{{crowd}}}]")
+    world.step(300)
+    softening = re.search(r"a crowd needs softening: add `gravity: {softening: (.*)}`", world.warnings[0])[1]
+    world = load(f"bodies: [generate: {{{crowd}}}]", f"systems.gravity.softening={softening}")
+    world.step(300)
+    assert world.warnings == []
+
+
+def test_a_tick_that_is_far_too_long_is_blamed(load):
+    with pytest.raises(gravwell.SimulationError, match="use a dt shorter than 1e"):
+        load(COMET % 0, "dt=1e9").step()
