@@ -28,6 +28,8 @@ _TONES = {"note": "ink", "warning": "warning", "error": "error"}
 class Messages(FrameSystem):
     phase = Phase.UI
 
+    _tick: object = None
+    _notes_before: int = 0
     _settled_at: float = 0.0
     _compiled_at: float = -_LINGER_SECONDS
 
@@ -46,6 +48,8 @@ class Messages(FrameSystem):
 
     def _waiting_for(self, frame: WindowFrame) -> str:
         session = frame.session
+        if session.opening or self._tick != (session.has_scene, frame.snapshot.ticks):
+            self._tick, self._notes_before = (session.has_scene, frame.snapshot.ticks), len(frame.snapshot.notes)
         if session.settled or frame.input.drag or imgui.is_any_item_active():
             self._settled_at = frame.clock
         if is_compiling():
@@ -58,7 +62,9 @@ class Messages(FrameSystem):
             return f"Running to tick {goal:,}… Space stops." if session.simulation.ticking_since else ""
         since = session.simulation.ticking_since
         if since is not None and perf_counter() - since > _LONG_TICK_SECONDS:
-            return f"This tick has taken {perf_counter() - since:.0f} s so far."
+            shown = {notice.text for notice in session.notices.shown}
+            causes = [note for note in frame.snapshot.notes[self._notes_before :][-1:] if note not in shown]
+            return " ".join([f"This tick has taken {perf_counter() - since:.0f} s so far.", *causes])
         return "Working…" if frame.clock - self._settled_at > _PATIENCE_SECONDS else ""
 
 

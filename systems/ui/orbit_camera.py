@@ -152,6 +152,8 @@ def _keep_references(frame: WindowFrame, steering: Steering) -> None:
         body = _heir(snapshot, known.get(reference)) if row is None else int(snapshot.ids[row])
         if body is None:
             return reference if reference == CENTER_OF_MASS else None
+        if row is None and body != known[reference]:
+            frame.session.notices.say(f"{reference} is now part of {reference_to(snapshot, body)}.", topic="merged")
         reference = reference if row is not None else reference_to(snapshot, body)
         steering.bodies[reference] = body
         return reference
