@@ -48,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(130)
     finally:
         log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
     sys.exit(0)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.metadata
+import logging
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -52,6 +53,7 @@ def command(
     cases, fixed = grid(vary), overrides or []
     if "duration" in cases[0]:
         raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
+    logging.getLogger("gravwell").setLevel(logging.ERROR)  # each run's own warnings go in its row
     world = open_world(scene, fixed, plugin, trust)
     end = world.end_time() if until is None else future_time(until, world, "--until")
     bundle = Bundle.pack(scene, plugin or [], _probes(world, scene, fixed, plugin or [], cases, trust))
@@ -79,7 +81,10 @@ def command(
     except KeyboardInterrupt:
         say(f"Stopped. The rows so far are in {results.partial}; run the same command to resume.")
         raise
-    statuses = Counter(row["status"] for row in results.complete())
+    complete = results.complete()
+    statuses = Counter(row["status"] for row in complete)
+    if warned := sum(bool(row["warnings"]) for row in complete):
+        say(f"warning: {warned} of the runs gave warnings, which are in their rows", "yellow")
     show(f"{len(cases)} runs in {out}: " + ", ".join(f"{count} {status}" for status, count in statuses.items()))
 
 
