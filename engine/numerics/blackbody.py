@@ -20,9 +20,7 @@ def _lobe(centre: float, left_width: float, right_width: float) -> Floats:
 # The CIE 1931 observer, as fitted by Wyman, Sloan and Shirley (2013).
 _OBSERVER = np.array(
     [
-        1.056 * _lobe(599.8, 37.9, 31.0)
-        + 0.362 * _lobe(442.0, 16.0, 26.7)
-        - 0.065 * _lobe(501.1, 20.4, 26.2),
+        1.056 * _lobe(599.8, 37.9, 31.0) + 0.362 * _lobe(442.0, 16.0, 26.7) - 0.065 * _lobe(501.1, 20.4, 26.2),
         0.821 * _lobe(568.8, 46.9, 40.5) + 0.286 * _lobe(530.9, 16.3, 31.1),
         1.217 * _lobe(437.0, 11.8, 36.0) + 0.681 * _lobe(459.0, 26.0, 13.8),
     ]

@@ -78,11 +78,11 @@ bodies:
 
 def test_a_shared_save_of_colliding_galaxies_reproduces_their_film(cli, needs_gl):
     fewer = [word for place in (0, 1) for word in ("--set", f"bodies.{place}.generate.galaxy.count=2000")]
-    assert cli("run", "galaxy_collision", *fewer, "--until", "100 Myr", "--save", "near.gwell").status == 0
+    assert cli("run", "galaxy_collision", *fewer, "--until", "99 Myr", "--save", "near.gwell").status == 0
     Path("friend").mkdir()
     shutil.move("near.gwell", "friend")
     film = "--until", "160 Myr", "--seconds", 1, "--fps", 4, "--size", "320x180"
-    assert cli("video", "galaxy_collision", *fewer, "--from", "100 Myr", *film, "-o", "ours.mp4").status == 0
+    assert cli("video", "galaxy_collision", *fewer, "--from", "99 Myr", *film, "-o", "ours.mp4").status == 0
     assert cli("video", "friend/near.gwell", *film, "-o", "theirs.mp4").status == 0
 
     def frames(path):

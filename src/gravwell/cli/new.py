@@ -1,11 +1,12 @@
 """`gravwell new`: a scene or a plugin to start from."""
 
-import importlib.util
 import json
 import keyword
 import re
 import shlex
+import sys
 from enum import StrEnum
+from importlib.machinery import PathFinder
 from pathlib import Path
 from string import Template
 from typing import Annotated
@@ -61,7 +62,9 @@ def _plugin(path: Path) -> dict[Path, str]:
     name = scene_name(type(class_name, (), {}))
     reserved = {*BUILT_IN.systems, *gravwell.__all__, "Annotated"}
     taken = keyword.iskeyword(name) or keyword.iskeyword(class_name) or {name, class_name} & reserved
-    if not path.with_name(f"{name}.py").exists() and (taken or importlib.util.find_spec(name)):
+    if not path.with_name(f"{name}.py").exists() and (
+        taken or name in sys.stdlib_module_names or PathFinder.find_spec(name)
+    ):
         raise SceneError(f"{name}: Python or gravwell uses this name already; try my_{name}")
     class_name = class_name.removesuffix("System")
     fields = {"name": name, "Class": class_name, "title": _title(name)}
