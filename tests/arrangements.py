@@ -76,7 +76,8 @@ def far_apart(rng, count):
 
 
 ARRANGEMENTS = [
-    plummer, ball, cusp, ring, disk, sheet, clumps, line, even_line, lattice, hollow_shell, outliers, binaries, far_apart,
+    plummer, ball, cusp, ring, disk, sheet, clumps, line, even_line, lattice, hollow_shell, outliers,
+    binaries, far_apart,
 ]  # fmt: skip
 
 
