@@ -5,7 +5,7 @@ polynomial, so the fit is iterated. Coordinates are flattened to (3N,).
 """
 
 import itertools
-from fractions import Fraction
+from decimal import Decimal, localcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from gravwell.systems.integration.compiled_forces import ForceTable, accelerate,
 from gravwell.systems.integration.method import measure_supply
 
 _NODES = [
-    Fraction(digits)
+    Decimal(digits)
     for digits in (
         "0.0562625605369221464656521910318",
         "0.180240691736892364987579942780",
@@ -31,26 +31,27 @@ _NODES = [
 DEGREE = END = len(_NODES)  # END is the place of s = 1 in the tables
 
 
-def _lagrange(node: Fraction) -> list[Fraction]:
+def _lagrange(node: Decimal) -> list[Decimal]:
     """The coefficients of s to s^7 in the polynomial that is 1 at this node, and 0 at s = 0 and the other nodes."""
     powers = [1 / node]
     for other in set(_NODES) - {node}:
-        neighbours = itertools.pairwise([Fraction(0), *powers, Fraction(0)])
+        neighbours = itertools.pairwise([Decimal(0), *powers, Decimal(0)])
         powers = [(low - other * high) / (node - other) for low, high in neighbours]
     return powers
 
 
-def _integral(powers: list[Fraction], s: Fraction, times: int) -> float:
+def _integral(powers: list[Decimal], s: Decimal, times: int) -> float:
     """From 0 to s, once or twice."""
     return float(sum(b * s ** (k + times) / (k + 1) / (k + 2) ** (times - 1) for k, b in enumerate(powers, 1)))
 
 
-_BASIS = [_lagrange(node) for node in _NODES]
-_PLACES = [*_NODES, Fraction(1)]
+_PLACES = [*_NODES, Decimal(1)]
+with localcontext(prec=50):  # so that the tables are right to the last bit
+    _BASIS = [_lagrange(node) for node in _NODES]
+    ONCE = np.array([[_integral(powers, s, 1) for powers in _BASIS] for s in _PLACES])
+    TWICE = np.array([[_integral(powers, s, 2) for powers in _BASIS] for s in _PLACES])
 PLACES = np.array(_PLACES, float)
 TO_POWERS = np.array(_BASIS, float).T.copy()
-ONCE = np.array([[_integral(powers, s, 1) for powers in _BASIS] for s in _PLACES])
-TWICE = np.array([[_integral(powers, s, 2) for powers in _BASIS] for s in _PLACES])
 
 MOST_SWEEPS = 12
 SETTLED = 1e-17  # of the largest acceleration

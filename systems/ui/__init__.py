@@ -30,4 +30,5 @@ def built_in_panels() -> list[FrameSystem]:
     overlays = Pictures, HoverMark, AimOverlay, TimeBar
     left = ScenesPanel, AddBodyPanel, SimulationPanel, SystemsPanel, VisualsPanel, CameraPanel
     right = SelectedBodyPanel, StatsPanel, PlotsPanel
-    return [kind() for kind in (*controls, *overlays, *left, *right, Messages, DialogBox)]
+    # They have no parameters to check, and building their validators would delay the first frame.
+    return [kind.model_construct() for kind in (*controls, *overlays, *left, *right, Messages, DialogBox)]

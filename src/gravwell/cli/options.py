@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.prompt import Prompt
 
-from gravwell.cli.terminal import errors, say
+from gravwell.cli.terminal import console, say
 from gravwell.components.dimensions import TIME
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
@@ -41,12 +40,14 @@ def consent(trust: bool) -> Trust:
 
 
 def _ask(files: Sequence[Path]) -> bool:
+    from rich.prompt import Prompt
+
     say("This scene runs Python code, which can do anything that you can:")
     for file in files:
         say(f"  {file}")
     say(f"'always' adds these files to {trusted_list()}")
     try:
-        answer = Prompt.ask("Run it?", choices=["yes", "no", "always"], default="no", console=errors)
+        answer = Prompt.ask("Run it?", choices=["yes", "no", "always"], default="no", console=console())
     except EOFError:
         return False
     if answer == "always":

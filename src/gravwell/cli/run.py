@@ -17,8 +17,9 @@ from gravwell.cli.options import (
     parse_interval,
     parse_time,
 )
+from gravwell.cli.progress import progress_bar
 from gravwell.cli.summary import show_summary
-from gravwell.cli.terminal import deferred_interrupt, progress_bar, say
+from gravwell.cli.terminal import deferred_interrupt, say
 from gravwell.engine.ecs.clock import MOST_TICKS
 from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.world import World

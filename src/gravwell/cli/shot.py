@@ -15,7 +15,8 @@ from gravwell.cli.options import (
     open_world,
     parse_size,
 )
-from gravwell.cli.terminal import progress_bar, say
+from gravwell.cli.progress import progress_bar
+from gravwell.cli.terminal import say
 from gravwell.engine.ecs.path import Path as Motion
 from gravwell.engine.gfx.offscreen import check_drawable, picture
 from gravwell.engine.gfx.pictures import check_picture_name, write_picture

@@ -14,7 +14,8 @@ from typing import Annotated
 import typer
 
 from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, future_time, open_world
-from gravwell.cli.terminal import progress_bar, say, show
+from gravwell.cli.progress import progress_bar
+from gravwell.cli.terminal import say, show
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.opening import load

@@ -1,19 +1,26 @@
-"""Messages and progress, on standard error. Users' text stays text."""
+"""Messages, on standard error. Users' text stays text."""
 
+import functools
 import logging
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TimeRemainingColumn
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from gravwell.engine.numerics.jit import is_compiling
 
-errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+@functools.cache
+def console() -> "Console":
+    """Made when first needed, since a window that says nothing should not wait for it."""
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def printable(text: str) -> str:
@@ -22,7 +29,7 @@ def printable(text: str) -> str:
 
 
 def say(text: str, style: str | None = None) -> None:
-    errors.print(printable(text), style=style)
+    console().print(printable(text), style=style)
 
 
 def show(text: str) -> None:
@@ -51,22 +58,6 @@ def announce_compiling() -> None:
         say("note: compiling kernels, which can take a minute; they are kept for later runs")
 
     threading.Thread(target=watch, daemon=True).start()
-
-
-class _Activity(ProgressColumn):
-    def render(self, task: Task) -> Text:
-        return Text("Compiling kernels (first run only)" if is_compiling() else printable(task.description))
-
-
-@contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share done, from 0 to 1. Nothing shows unless there is a terminal."""
-    columns = _Activity(), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=errors, transient=True, refresh_per_second=5, disable=not errors.is_terminal
-    ) as progress:
-        task = progress.add_task(description, total=1.0)
-        yield lambda share: progress.update(task, completed=share)
 
 
 @contextmanager

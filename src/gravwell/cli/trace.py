@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from gravwell.cli.options import parse_size
-from gravwell.cli.terminal import progress_bar, say
+from gravwell.cli.progress import progress_bar
+from gravwell.cli.terminal import say
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.gfx.pictures import check_picture_name, write_bands
 from gravwell.engine.numerics.arrays import Pixels

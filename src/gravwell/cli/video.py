@@ -17,7 +17,8 @@ from gravwell.cli.options import (
     open_world,
     parse_size,
 )
-from gravwell.cli.terminal import progress_bar, say
+from gravwell.cli.progress import progress_bar
+from gravwell.cli.terminal import say
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.films import check_film, write_film

@@ -1,0 +1,26 @@
+"""The progress bar, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TimeRemainingColumn
+from rich.text import Text
+
+from gravwell.cli.terminal import console, printable
+from gravwell.engine.numerics.jit import is_compiling
+
+
+class _Activity(ProgressColumn):
+    def render(self, task: Task) -> Text:
+        return Text("Compiling kernels (first run only)" if is_compiling() else printable(task.description))
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done, from 0 to 1. Nothing shows unless there is a terminal."""
+    columns = _Activity(), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(
+        *columns, console=console(), transient=True, refresh_per_second=5, disable=not console().is_terminal
+    ) as progress:
+        task = progress.add_task(description, total=1.0)
+        yield lambda share: progress.update(task, completed=share)
