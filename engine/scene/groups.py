@@ -91,7 +91,12 @@ class Directory:
     def add(self, group: Group) -> None:
         if group.own_name:
             self._add(group.own_name, group, None)
-        for row, name in enumerate(group.names):
+        rows = {name: row for row, name in enumerate(group.names) if name}
+        if len(rows) == sum(map(bool, group.names)) and self._groups.keys().isdisjoint(rows):
+            self._groups |= dict.fromkeys(rows, group)
+            self._rows |= rows
+            return
+        for row, name in enumerate(group.names):  # one at a time, to find the name that is used twice
             if name:
                 self._add(name, group, row)
 

@@ -1,10 +1,10 @@
 """Warns of what is valid in a scene, but seldom meant."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
-from gravwell.components import Name
 from gravwell.components.dimensions import LENGTH
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.system import scene_name
@@ -57,7 +57,7 @@ def _idle_plugins(world: World, entries: Sequence[Entry]) -> None:
 
 def _bodies_at_one_place(world: World) -> None:
     """Only named bodies: in a generated crowd, some overlap by chance."""
-    rows = world.members(Name).rows[:_MOST_NAMED]
+    rows = world.columns.entity.searchsorted(list(islice(world._entities.names.values(), _MOST_NAMED)))
     if len(rows) < 2:
         return
     columns, gravity = world.columns, world.schedule.gravity
