@@ -1,6 +1,7 @@
 """The owner of a context's GL objects. Systems keep none, so changing scene creates and leaks none."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -32,6 +33,16 @@ class Target:
         for part in (self.framebuffer, self._depth, self.texture):
             if part is not None:
                 part.release()
+
+
+@contextmanager
+def unfiltered(texture: moderngl.Texture) -> Iterator[None]:
+    """For reading single texels, which a software GL does faster this way than by `texelFetch`."""
+    earlier, texture.filter = texture.filter, (moderngl.NEAREST, moderngl.NEAREST)
+    try:
+        yield
+    finally:
+        texture.filter = earlier
 
 
 class Graphics:
@@ -67,6 +78,15 @@ class Graphics:
             except moderngl.Error as error:
                 raise SimulationError(f"this GL cannot hold a picture of {size[0]}x{size[1]}: {error}") from None
         return self._targets[name]
+
+    def flush(self) -> None:
+        """Let the GL start on what has been drawn, while Python prepares more.
+
+        moderngl has no glFlush, but a software GL starts work when another target is touched.
+        """
+        current = self.context.fbo
+        self.target("flush", (1, 1), "f1").clear()
+        current.use()
 
     def configure(
         self, *, blend: bool = True, depth_test: bool = False, depth_write: bool = False, brightest: bool = False

@@ -63,8 +63,9 @@ class Lines:
         return Lines(attributes, self.width)
 
     def draw(self, frame: Frame, **uniforms: Any) -> None:
-        shader = frame.graphics.shader("common/line.vert", "common/line.frag")
-        shader.quads(self.attributes, width=self.width, **frame.uniforms | {"lens_image": UNBENT} | uniforms)
+        defines = {"LENSED": int(uniforms.get("lens_image", UNBENT) != UNBENT)}
+        shader = frame.graphics.shader("common/line.vert", "common/line.frag", defines)
+        shader.quads(self.attributes, width=self.width, **frame.uniforms | uniforms)
 
 
 def _clipped(table: Floats, half_view: Floats) -> Floats:

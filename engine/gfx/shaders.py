@@ -65,9 +65,9 @@ class Shader:
         """Draw the loaded vertices as points."""
         self._render(moderngl.POINTS, self.count, 1, uniforms)
 
-    def strip(self, /, **uniforms: Any) -> None:
-        """Draw the loaded vertices as a strip of triangles."""
-        self._render(moderngl.TRIANGLE_STRIP, self.count, 1, uniforms)
+    def strip(self, count: int | None = None, /, **uniforms: Any) -> None:
+        """Draw the loaded vertices, or the first `count` of them, as a strip of triangles."""
+        self._render(moderngl.TRIANGLE_STRIP, self.count if count is None else count, 1, uniforms)
 
     def quads(self, attributes: Mapping[str, ArrayLike], /, **uniforms: Any) -> None:
         """Draw a quad for each row of the attributes. Its corners are gl_VertexID 0 to 3."""

@@ -12,8 +12,13 @@ out float across, nearness, shown;
 void main() {
     vec2 corner = quad_corner(gl_VertexID);
     bool at_end = corner.x > 0.0;
+#if LENSED  // a software GL would work through the lens even when it is off
     shown = lens_clip(at_end ? end : start);
     vec3 from = lensed(start), to = lensed(end);
+#else
+    shown = 1.0;
+    vec3 from = start, to = end;
+#endif
     vec2 a = to_pixels(from), b = to_pixels(to);
     vec2 along = (b - a) / max(distance(a, b), 1e-6);
 

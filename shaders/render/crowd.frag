@@ -5,12 +5,11 @@ const float KNEE = 0.25;
 
 uniform sampler2D sharp, blurred;
 uniform float gain, sharp_share, lone_mist;
-uniform int reduction;
 in vec2 uv;
 out vec4 fragment;
 
 void main() {
-    vec3 grains = texelFetch(sharp, ivec2(gl_FragCoord.xy) / reduction, 0).rgb;
+    vec3 grains = texture(sharp, uv).rgb;
     vec3 mist = texture(blurred, uv).rgb;
     float level = max(mist.r, max(mist.g, mist.b));
     // Dimming by the surroundings, not by the pixel, keeps the hue and lets a lone star sparkle.

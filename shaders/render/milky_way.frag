@@ -13,6 +13,6 @@ out vec4 fragment;
 void main() {
     vec3 ray = view_to_world * normalize(vec3((uv - 0.5) * resolution, focal_length));
     vec2 place = vec2(-atan(ray.y, ray.x) / (2.0 * PI), acos(clamp(ray.z, -1.0, 1.0)) / PI);
-    float open = 1.0 - min(texelFetch(light, ivec2(uv * resolution), 0).a, 1.0);
+    float open = 1.0 - min(texture(light, uv).a, 1.0);
     fragment = vec4(open * textureLod(panorama, place, 0.0).rgb, 1.0 - bloom_gain);
 }

@@ -27,7 +27,7 @@ vec3 printed(vec4 color) {
 }
 
 void main() {
-    vec4 color = max(texelFetch(light, ivec2(gl_FragCoord.xy), 0), 0.0);
+    vec4 color = max(texture(light, uv), 0.0);
 #ifdef LIGHT_THEME
     vec3 shown = printed(color);
 #else

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gravwell.engine.gfx.graphics import unfiltered
 from gravwell.engine.gfx.lens_images import FRONT, PRIMARY
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.systems.render.colors import default_colors
@@ -66,14 +67,14 @@ class Crowd:
         target = frame.context.fbo
         smooth = blurred(graphics, "crowd", sharp, sharp.height // 4, 3)
         target.use()
-        graphics.screen_shader("render/crowd.frag").fill(
-            sharp=sharp,
-            blurred=smooth,
-            reduction=self._reduction,
-            gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
-            lone_mist=_LONE_MIST * self._stride * (smooth.height / sharp.height) ** 2,
-            sharp_share=float(np.interp(gain, (1.5, 15.0), (0.4, 0.6))),  # a few bodies are specks, not a mist
-        )
+        with unfiltered(sharp):
+            graphics.screen_shader("render/crowd.frag").fill(
+                sharp=sharp,
+                blurred=smooth,
+                gain=min(gain, _BRIGHTEST_BODY * (frame.scale / self._reduction) ** 2 / self._stride),
+                lone_mist=_LONE_MIST * self._stride * (smooth.height / sharp.height) ** 2,
+                sharp_share=float(np.interp(gain, (1.5, 15.0), (0.4, 0.6))),  # a few bodies are specks, not a mist
+            )
 
     def _sum(self, nearest: float, farthest: float) -> tuple[moderngl.Texture, Floats]:
         frame, snapshot, camera = self._frame, self._frame.snapshot, self._frame.camera

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Lengths are in units of the half height of the picture, at the camera's target.
 _RADIUS = 2.4
-_FINEST_SPACING = 0.062
+_FINEST_SPACING = 0.068
 _SOFTENING = 0.14
 _SAG = 0.36
 
@@ -46,6 +46,7 @@ class Grid:
         octave = math.log2(_FINEST_SPACING * unit * camera.distance)
         spacing = 2.0 ** math.ceil(octave)
         phase = (spacing - camera.reference.position_in(middle)[:2]) % (2 * spacing) - spacing
+        self._vertices = 4 * points * (2 * _lines_aside(spacing / (unit * camera.distance)) + 1)
         self._uniforms = frame.uniforms | {
             "sources": np.pad(sources, ((0, defines["MOST_SOURCES"] - len(sources)), (0, 0))),
             "source_count": len(sources),
@@ -61,15 +62,24 @@ class Grid:
         }
 
     def draw(self, uniforms: Mapping[str, Any]) -> None:
-        self._shader.strip(**self._uniforms, **uniforms)
+        self._shader.strip(self._vertices, **self._uniforms, **uniforms)
+
+
+def _lines_aside(spacing: float) -> int:
+    """How many can lie on the sheet, on each side of the middle one."""
+    return math.ceil(_RADIUS / max(spacing, _FINEST_SPACING)) + 1
 
 
 def _ribbons(points: int) -> Floats:
-    """One triangle strip. Each line ends on the sheet's rim, where it has no width, so the joins are unseen."""
-    half = math.ceil(_RADIUS / _FINEST_SPACING) + 1
+    """One triangle strip, from the middle lines outwards, so that a coarse grid needs only its start.
+
+    Each line ends on the sheet's rim, where it has no width, so the joins are unseen.
+    """
+    half = _lines_aside(_FINEST_SPACING)
+    lines = sorted(range(-half, half + 1), key=abs)
     even = np.linspace(-1, 1, points)
     places = even * (0.4 + 0.6 * even**4)  # closer together in the middle, where the wells usually are
-    axis, line, place, side = np.meshgrid((0, 1), np.arange(-half, half + 1), places, (-1, 1), indexing="ij")
+    line, axis, place, side = np.meshgrid(lines, (0, 1), places, (-1, 1), indexing="ij")
     return np.stack([line, place, axis, side], axis=-1).reshape(-1, 4)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from gravwell.engine.gfx.graphics import unfiltered
 from gravwell.systems.render.sky import add_milky_way
 
 if TYPE_CHECKING:
@@ -25,13 +26,15 @@ def develop(frame: Frame, light: moderngl.Texture, milky_way: bool) -> None:
     haze, gain = light, _BLOOM_GAIN * visuals.glow
     if not on_paper:
         haze = blurred(frame.graphics, "bloom", light, _BLOOM_HEIGHT, _BLOOM_LEVELS)
-    if milky_way:
-        add_milky_way(frame, light, gain)
-    frame.use_target()
-    frame.graphics.configure(blend=False)
-    frame.graphics.screen_shader("render/tone.frag", {"LIGHT_THEME": 1} if on_paper else None).fill(
-        light=light, haze=haze, haze_gain=1.0 if milky_way else gain, exposure=visuals.exposure
-    )
+    with unfiltered(light):
+        if milky_way:
+            add_milky_way(frame, light, gain)
+        frame.use_target()
+        frame.graphics.configure(blend=False)
+        frame.graphics.screen_shader("render/tone.frag", {"LIGHT_THEME": 1} if on_paper else None).fill(
+            light=light, haze=haze, haze_gain=1.0 if milky_way else gain, exposure=visuals.exposure
+        )
+    frame.graphics.flush()
 
 
 def blurred(graphics: Graphics, name: str, source: moderngl.Texture, height: int, levels: int) -> moderngl.Texture:
@@ -45,7 +48,7 @@ def blurred(graphics: Graphics, name: str, source: moderngl.Texture, height: int
             continue  # four taps cover 4 x 4 texels, so the way down takes two halvings at a time
         size = max(source.width >> level, 1), max(source.height >> level, 1)
         finer = pyramid[-1].texture if pyramid else source
-        pyramid.append(graphics.target(f"{name} {len(pyramid)}", size))
+        pyramid.append(graphics.target(f"{name} {len(pyramid)}", size, "f4"))  # quicker to filter than halves
         pyramid[-1].framebuffer.use()
         down.fill(source=finer, spread=(1 / finer.width, 1 / finer.height))
     graphics.configure()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gravwell.engine.gfx.lens_images import UNBENT
@@ -24,9 +25,8 @@ if TYPE_CHECKING:
 
 class Scenery:
     def __init__(self, frame: Frame, figures: Figures, palette: Palette, flashes: Flashes) -> None:
-        self._frame, self._flashes = frame, flashes
+        self._frame, self._figures, self._palette, self._flashes = frame, figures, palette, flashes
         self._grid = Grid(frame, figures.rows) if frame.visuals.grid else None
-        self._lines = _lines(frame, figures, palette) if len(frame.snapshot.ids) else []
         self._bodies = Bodies(frame, figures)
         self._holes = Holes(frame, figures)
         self._crowd = Crowd(frame, figures, palette) if len(figures.rows) < len(frame.snapshot.ids) else None
@@ -39,6 +39,7 @@ class Scenery:
             if self._grid:
                 self._frame.graphics.configure(depth_test=True)
                 self._grid.draw(uniforms)
+                self._frame.graphics.flush()
             self._frame.graphics.configure(depth_test=True, brightest=True)  # or overlaps would burn out
             for lines in self._lines:
                 lines.draw(self._frame, **uniforms)
@@ -47,6 +48,11 @@ class Scenery:
         self._bodies.draw_glows(uniforms)
         self._holes.draw(uniforms)
         self._flashes.draw(self._frame, uniforms)
+
+    @cached_property
+    def _lines(self) -> list[Lines]:
+        """Worked out late, while the GL is busy with the grid."""
+        return _lines(self._frame, self._figures, self._palette) if len(self._frame.snapshot.ids) else []
 
 
 def _lines(frame: Frame, figures: Figures, palette: Palette) -> list[Lines]:

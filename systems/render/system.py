@@ -38,17 +38,18 @@ class RenderSystem(FrameSystem):
         return {"cells": gravity.cells(columns.position, columns.mass)}
 
     def process(self, frame: Frame) -> None:
-        palette = Palette(frame, self._gauges)
-        self._crowded = is_crowded(len(frame.snapshot.ids), self._crowded)
-        figures = Figures.of(frame, palette, self._crowded)
-        self._flashes.update(frame)
-        scenery = Scenery(frame, figures, palette, self._flashes)
-
         light = frame.graphics.target("light", frame.size, depth=True)
         light.clear()
         sky = frame.visuals.sky and frame.visuals.theme == "dark" and not frame.lens  # a lens draws its own
         if sky:
             draw_stars(frame)
+        frame.graphics.flush()
+
+        palette = Palette(frame, self._gauges)
+        self._crowded = is_crowded(len(frame.snapshot.ids), self._crowded)
+        figures = Figures.of(frame, palette, self._crowded)
+        self._flashes.update(frame)
+        scenery = Scenery(frame, figures, palette, self._flashes)
         if frame.lens:
             frame.lens.draw(scenery, light)
         else:
