@@ -83,7 +83,7 @@ def _clipped(table: Floats, half_view: Floats) -> Floats:
     if not crossing.any():
         return table if visible.all() else table[visible]
     cut = table[crossing]
-    for plane in range(len(normals)):
+    for plane in np.flatnonzero((np.minimum(start, end)[:, crossing] < 0).any(axis=1)):
         for near, far in ((0, 1), (1, 0)):
             inside, outside = heights(cut[:, near])[plane], heights(cut[:, far])[plane]
             cut[(inside < 0) & (outside < 0)] = np.nan
