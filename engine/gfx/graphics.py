@@ -35,16 +35,6 @@ class Target:
                 part.release()
 
 
-@contextmanager
-def unfiltered(texture: moderngl.Texture) -> Iterator[None]:
-    """For reading single texels, which a software GL does faster this way than by `texelFetch`."""
-    earlier, texture.filter = texture.filter, (moderngl.NEAREST, moderngl.NEAREST)
-    try:
-        yield
-    finally:
-        texture.filter = earlier
-
-
 class Graphics:
     """Programs, targets and other resources, each made on first use and kept as long as the context."""
 
@@ -78,6 +68,15 @@ class Graphics:
             except moderngl.Error as error:
                 raise SimulationError(f"this GL cannot hold a picture of {size[0]}x{size[1]}: {error}") from None
         return self._targets[name]
+
+    @contextmanager
+    def unfiltered(self, texture: moderngl.Texture) -> Iterator[None]:
+        """For reading single texels, which a software GL does faster this way than by `texelFetch`."""
+        earlier, texture.filter = texture.filter, (moderngl.NEAREST, moderngl.NEAREST)
+        try:
+            yield
+        finally:
+            texture.filter = earlier
 
     def flush(self) -> None:
         """Let the GL start on what has been drawn, while Python prepares more.

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.engine.gfx.graphics import unfiltered
 from gravwell.engine.gfx.lens_images import FRONT, PRIMARY
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.systems.render.colors import default_colors
@@ -67,7 +66,7 @@ class Crowd:
         target = frame.context.fbo
         smooth = blurred(graphics, "crowd", sharp, sharp.height // 4, 3)
         target.use()
-        with unfiltered(sharp):
+        with graphics.unfiltered(sharp):
             graphics.screen_shader("render/crowd.frag").fill(
                 sharp=sharp,
                 blurred=smooth,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from gravwell.engine.gfx.graphics import unfiltered
 from gravwell.systems.render.sky import add_milky_way
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ def develop(frame: Frame, light: moderngl.Texture, milky_way: bool) -> None:
     haze, gain = light, _BLOOM_GAIN * visuals.glow
     if not on_paper:
         haze = blurred(frame.graphics, "bloom", light, _BLOOM_HEIGHT, _BLOOM_LEVELS)
-    with unfiltered(light):
+    with frame.graphics.unfiltered(light):
         if milky_way:
             add_milky_way(frame, light, gain)
         frame.use_target()
