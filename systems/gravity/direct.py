@@ -6,9 +6,11 @@ A body at the very place of a massive one, without softening, gets an accelerati
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.simd_scalar import claim
 from gravwell.engine.numerics.threads import in_parallel, share, thread_count
 
 # Sums may be reordered, so that they vectorise; infinities and NaN keep their meaning.
@@ -68,7 +70,7 @@ def direct_accelerations(position: Floats, mass: Floats, G: float, softening: fl
     sources = _columns(position, G * mass, massive)
     by_band = np.zeros((BANDS, 3, len(massive)))
     parts = min(BANDS, thread_count(len(massive) ** 2 // 2, PAIRS_FOR_A_THREAD))
-    in_parallel(_exchange_pulls, parts, sources, softening**2, by_band)
+    in_parallel(_exchange_pulls, parts, sources, softening**2, np.zeros(BANDS, np.uint8), by_band)
     acceleration[massive] = by_band.sum(axis=0).T
     if len(massive) < len(mass):
         massless = np.flatnonzero(mass == 0)
@@ -93,11 +95,15 @@ def _columns(position: Floats, gm: Floats, rows: Ints) -> Floats:
 
 
 @summing_kernel
-def _exchange_pulls(part: int, parts: int, bodies: Floats, softening2: float, by_band: Floats) -> None:
-    """Visit each pair once. Body i belongs to band i mod BANDS, which has its own sums."""
+def _exchange_pulls(
+    _part: int, _parts: int, bodies: Floats, softening2: float, taken: NDArray[np.uint8], by_band: Floats
+) -> None:
+    """Visit each pair once. Body i belongs to band i mod BANDS, which has its own sums and goes to a free thread."""
     count = np.uint64(bodies.shape[1])
     x, y, z, gm = bodies[0], bodies[1], bodies[2], bodies[3]
-    for band in range(part, BANDS, parts):
+    for band in range(BANDS):
+        if not claim(taken, band):
+            continue
         sum_x, sum_y, sum_z = by_band[band, 0], by_band[band, 1], by_band[band, 2]
         for i in range(band, len(x), BANDS):
             xi, yi, zi, gmi = x[i], y[i], z[i], gm[i]
