@@ -219,15 +219,15 @@ sqrt = _lanewise("llvm.sqrt")
 magnitude = _lanewise("llvm.fabs")
 
 
+def emit_total(builder: Any, vector: Vector, value: Any) -> Any:
+    name, scalar = f"llvm.vector.reduce.fadd.v{vector.lanes}f{vector.dtype.bitwidth}", value.type.element
+    return _call(builder, name, scalar, scalar(-0.0), value, fastmath=("reassoc", "nsz"))
+
+
 @primitive
 def total(_typing: Any, vector: Any) -> Any:
     """The sum of the lanes."""
-
-    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        name, scalar = f"llvm.vector.reduce.fadd.v{vector.lanes}f{vector.dtype.bitwidth}", values[0].type.element
-        return _call(builder, name, scalar, scalar(-0.0), values[0], fastmath=("reassoc", "nsz"))
-
-    return vector.dtype(vector), emit
+    return vector.dtype(vector), lambda _, builder, __, values: emit_total(builder, vector, values[0])
 
 
 @primitive

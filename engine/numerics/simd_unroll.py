@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from gravwell.engine.numerics.simd import FUSE, Vector, as_vector, primitive
+from gravwell.engine.numerics.simd import FUSE, Vector, as_vector, emit_total, primitive
 
 Formula = Callable[[Sequence[Any], Sequence[Any]], Sequence[Any]]
 
@@ -58,22 +58,41 @@ def unrolled(formula: Formula, results: int) -> Callable[..., Any]:
     return primitive(typer)
 
 
+def _row_addresses(context: Any, builder: Any, table: Any, values: Any, length: int) -> list[Any]:
+    """Of `table[row, :length]`, given as a call's first two arguments."""
+    array, row = context.make_array(table)(context, builder, values[0]), values[1]
+    checked = context.enable_boundscheck
+    return [
+        cgutils.get_item_pointer(context, builder, table, array, [row, row.type(column)], boundscheck=checked)
+        for column in range(length)
+    ]
+
+
 def tuple_reader(length: int) -> Callable[..., Any]:
     """A function for kernels: `read(table, row)` is the first `length` values of that row, as a tuple."""
 
     def typer(_typing: Any, table: Any, row: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            array = context.make_array(table)(context, builder, values[0])
-            indices = ([values[1], values[1].type(column)] for column in range(length))
-            checked = context.enable_boundscheck
-            addresses = (
-                cgutils.get_item_pointer(context, builder, table, array, at, boundscheck=checked) for at in indices
-            )
+            addresses = _row_addresses(context, builder, table, values, length)
             return context.make_tuple(builder, signature.return_type, [builder.load(at) for at in addresses])
 
         return types.UniTuple(table.dtype, length)(table, types.intp), emit
 
     return primitive(typer)
+
+
+@primitive
+def write_totals(_typing: Any, table: Any, row: Any, scalars: Any, vectors: Any) -> Any:
+    """`table[row, k] = scalars[k] + total(vectors[k])`. A loop would index the tuples by a jump table."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        addresses = _row_addresses(context, builder, table, values, len(scalars))
+        for address, scalar, vector in zip(
+            addresses, *(cgutils.unpack_tuple(builder, v) for v in values[2:]), strict=True
+        ):
+            builder.store(builder.fadd(scalar, emit_total(builder, vectors.dtype, vector)), address)
+
+    return types.void(table, types.intp, scalars, vectors), emit
 
 
 def tuple_of_zeros(length: int) -> Callable[..., Any]:

@@ -16,7 +16,8 @@ from gravwell.engine.numerics.jit import kernel
 # Kernels that allocate nothing do without reference counts, which threads would contend for.
 serial_kernel = kernel(_nrt=False, no_cfunc_wrapper=True)
 # The same for those that only other kernels call, which need no way in from Python.
-inner_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False)
+# Unless it is given, `forceinline` is inherited from the caller, and hot loops then run short of registers.
+inner_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=False)
 inline_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=True)
 
 

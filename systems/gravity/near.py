@@ -40,6 +40,7 @@ PSI, AX, AY, AZ, TIDE = range(5)
 
 BATCH = 1024  # sources at a time, which then stay in the first-level cache
 ROUNDING = 2e-7  # of a float32 offset, in the sink's unit
+FAR_AWAY = 1e16  # the squared distance at which a body is put from itself; more would give slow subnormal numbers
 TINY = 1e-20  # keeps a massless body's pull on one at the same place at zero
 
 
@@ -70,7 +71,7 @@ def sum_group(
     sink: Sink,
     lists: Links,
     lengths: tuple[int, ...],
-    expansions: Floats,
+    expansions: Floats32,
     depth: int,
     scale: float,
     precision: Precision,
@@ -85,9 +86,9 @@ def sum_group(
         _store_rows(
             batch.from_cells, first, psi_and_gradient(read_expansion(expansions, depth), _places(batch.targets, first))
         )
-    _add_quadrupole_list(tree.cells, sink, lists, lengths[QUADRUPOLES], count, precision.refine, batch)
-    _start_with_own_bodies(sink, count, precision.refine, batch)
-    _add_point_lists(tree, sink, lists, lengths, count, precision.refine, batch)
+    _add_quadrupole_list(tree.cells, sink, lists, lengths[QUADRUPOLES], count, precision.thorough, batch)
+    _start_with_own_bodies(batch.targets, count, sink.softening2, batch.from_points)
+    _add_point_lists(tree, sink, lists, lengths, count, precision.thorough, batch)
 
     for first in range(0, count, LANES):
         psi, ax, ay, az = _load_field(batch.from_points, first)
@@ -138,7 +139,7 @@ def _copy_bodies(bodies: Floats, first: int, sink: Sink, table: Floats32, column
 
 @inline_kernel
 def _pull(
-    sums: tuple[Lanes, ...], place: tuple[Lanes, ...], sources: Floats32, source: int, softening2: Lanes, refine: bool
+    sums: tuple[Lanes, ...], place: tuple[Lanes, ...], sources: Floats32, source: int, softening2: Lanes, thorough: bool
 ) -> tuple[Lanes, ...]:
     """Add one point mass."""
     psi, ax, ay, az, tide = sums
@@ -147,9 +148,10 @@ def _pull(
     inverse = rough_rsqrt(r2)
     inverse2, depth = inverse * inverse, sources[MASS, source] * inverse
     pull = depth * inverse2
-    if refine:
+    if thorough:
         pull *= 2.5 - 1.5 * r2 * inverse2  # a step of Newton's method for the cube
-    return psi + depth, ax + pull * dx, ay + pull * dy, az + pull * dz, tide + pull
+        psi += depth
+    return psi, ax + pull * dx, ay + pull * dy, az + pull * dz, tide + pull
 
 
 @inline_kernel
@@ -158,19 +160,20 @@ def _no_pull() -> tuple[Lanes, ...]:
     return zero, zero, zero, zero, zero
 
 
-@inline_kernel
-def _start_with_own_bodies(sink: Sink, count: int, refine: bool, batch: Batch) -> None:
-    softening2 = splat(np.float32(sink.softening2 + TINY))
+@inner_kernel
+def _start_with_own_bodies(bodies: Floats32, count: int, softening2: np.float32, field: Floats32) -> None:
+    """Always thorough: the nearest neighbours pull hardest, and a rough sum shows where their pulls cancel."""
+    padded = splat(np.float32(softening2 + TINY))
     for first in range(0, count, LANES):
-        place, sums, body = _places(batch.targets, first), _no_pull(), lane_numbers() + first
+        place, sums, body = _places(bodies, first), _no_pull(), lane_numbers() + first
         for source in range(np.uint64(count)):
-            sums = _pull(sums, place, batch.targets, source, where(body == source, 1e24, softening2), refine)
-        _store_rows(batch.from_points, first, sums)
+            sums = _pull(sums, place, bodies, source, where(body == source, FAR_AWAY, padded), True)
+        _store_rows(field, first, sums)
 
 
 @inline_kernel
 def _add_point_lists(
-    tree: Octree, sink: Sink, lists: Links, lengths: tuple[int, ...], count: int, refine: bool, batch: Batch
+    tree: Octree, sink: Sink, lists: Links, lengths: tuple[int, ...], count: int, thorough: bool, batch: Batch
 ) -> None:
     pad_list(lists, MONOPOLES, lengths[MONOPOLES])
     monopole = leaf = 0
@@ -186,25 +189,35 @@ def _add_point_lists(
                 _copy_bodies(tree.bodies, start + offset, sink, batch.sources, filled + offset)
             filled += stop - start
             leaf += 1
-        add_points(batch.sources, filled, batch.targets, count, sink.softening2, refine, batch.from_points)
+        add_points(batch.sources, filled, batch.targets, count, sink.softening2, thorough, batch.from_points)
 
 
 @inner_kernel
 def add_points(
-    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, refine: bool, field: Floats32
+    sources: Floats32,
+    filled: int,
+    targets: Floats32,
+    count: int,
+    softening2: np.float32,
+    thorough: bool,
+    field: Floats32,
 ) -> None:
     padded = splat(np.float32(softening2 + TINY))
     for first in range(0, count, LANES):
         place, sums = _places(targets, first), _no_pull()
-        for source in range(np.uint64(filled)):
-            sums = _pull(sums, place, sources, source, padded, refine)
+        if thorough:  # the compiler would leave this test inside a single loop
+            for source in range(np.uint64(filled)):
+                sums = _pull(sums, place, sources, source, padded, True)
+        else:
+            for source in range(np.uint64(filled)):
+                sums = _pull(sums, place, sources, source, padded, False)
         for row in range(len(sums)):
             store(field, row, first, load(field, row, first) + sums[row])
 
 
 @inline_kernel
 def _add_quadrupole_list(
-    cells: Floats, sink: Sink, lists: Links, length: int, count: int, refine: bool, batch: Batch
+    cells: Floats, sink: Sink, lists: Links, length: int, count: int, thorough: bool, batch: Batch
 ) -> None:
     pad_list(lists, QUADRUPOLES, length)
     for done in range(0, length, BATCH):
@@ -214,33 +227,55 @@ def _add_quadrupole_list(
             xx, xy, xz, yy, yz, zz = gather_moments(sink, cells, chosen)
             moments = 3 * xx, 3 * xy, 3 * xz, 3 * yy, 3 * yz, 3 * zz, 1.5 * (xx + yy + zz)
             _store_rows(batch.sources, first, gather_monopoles(sink, cells, chosen) + moments)
-        _add_quadrupoles(batch.sources, filled, batch.targets, count, sink.softening2, refine, batch.from_cells)
+        _add_quadrupoles(batch.sources, filled, batch.targets, count, sink.softening2, thorough, batch.from_cells)
 
 
 @inner_kernel
 def _add_quadrupoles(
-    sources: Floats32, filled: int, targets: Floats32, count: int, softening2: np.float32, refine: bool, field: Floats32
+    sources: Floats32,
+    filled: int,
+    targets: Floats32,
+    count: int,
+    softening2: np.float32,
+    thorough: bool,
+    field: Floats32,
 ) -> None:
-    """With Q three times the second moments and u the direction: psi = m/r (1 + (u.Q.u - tr Q / 3) / 2r^2)."""
     for first in range(0, count, LANES):
-        x, y, z = _places(targets, first)
-        psi, ax, ay, az = _load_field(field, first)
-        for source in range(np.uint64(filled)):
-            xx, xy, xz = sources[4, source], sources[5, source], sources[6, source]
-            yy, yz, zz = sources[7, source], sources[8, source], sources[9, source]
-            half_trace = sources[10, source]
-            dx, dy, dz = sources[X, source] - x, sources[Y, source] - y, sources[Z, source] - z
-            r2 = dx * dx + softening2 + dy * dy + dz * dz
-            inverse = rsqrt(r2) if refine else rough_rsqrt(r2)
-            inverse2, depth = inverse * inverse, sources[MASS, source] * inverse
-            qx, qy, qz = xx * dx + xy * dy + xz * dz, xy * dx + yy * dy + yz * dz, xz * dx + yz * dy + zz * dz
-            along, pull = (qx * dx + qy * dy + qz * dz) * inverse2, depth * inverse2
-            sideways = pull * inverse2
-            radial = pull + sideways * (2.5 * along - half_trace)
-            psi += depth + pull * (1.5 * along - half_trace) * (1 / 3)
-            ax, ay = ax + radial * dx - sideways * qx, ay + radial * dy - sideways * qy
-            az = az + radial * dz - sideways * qz
-        _store_rows(field, first, (psi, ax, ay, az))
+        place, sums = _places(targets, first), _load_field(field, first)
+        if thorough:
+            for source in range(np.uint64(filled)):
+                sums = _quadrupole_pull(sums, place, sources, source, softening2, True)
+        else:
+            for source in range(np.uint64(filled)):
+                sums = _quadrupole_pull(sums, place, sources, source, softening2, False)
+        _store_rows(field, first, sums)
+
+
+@inline_kernel
+def _quadrupole_pull(
+    sums: tuple[Lanes, ...],
+    place: tuple[Lanes, ...],
+    sources: Floats32,
+    source: int,
+    softening2: np.float32,
+    thorough: bool,
+) -> tuple[Lanes, ...]:
+    """With Q three times the second moments and u the direction: psi = m/r (1 + (u.Q.u - tr Q / 3) / 2r^2)."""
+    psi, ax, ay, az = sums
+    xx, xy, xz = sources[4, source], sources[5, source], sources[6, source]
+    yy, yz, zz = sources[7, source], sources[8, source], sources[9, source]
+    half_trace = sources[10, source]
+    dx, dy, dz = sources[X, source] - place[X], sources[Y, source] - place[Y], sources[Z, source] - place[Z]
+    r2 = dx * dx + softening2 + dy * dy + dz * dz
+    inverse = rsqrt(r2) if thorough else rough_rsqrt(r2)
+    inverse2, depth = inverse * inverse, sources[MASS, source] * inverse
+    qx, qy, qz = xx * dx + xy * dy + xz * dz, xy * dx + yy * dy + yz * dz, xz * dx + yz * dy + zz * dz
+    along, pull = (qx * dx + qy * dy + qz * dz) * inverse2, depth * inverse2
+    sideways = pull * inverse2
+    radial = pull + sideways * (2.5 * along - half_trace)
+    if thorough:
+        psi += depth + pull * (1.5 * along - half_trace) * (1 / 3)
+    return psi, ax - sideways * qx + radial * dx, ay - sideways * qy + radial * dy, az - sideways * qz + radial * dz
 
 
 @inner_kernel

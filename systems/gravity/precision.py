@@ -31,7 +31,7 @@ class Precision(NamedTuple):
     quadrupole_error: float
     expansion_error: float
     rounding_error: float  # for all sources together
-    refine: bool  # whether point masses need more than the processor's rough 1 / sqrt
+    thorough: bool  # whether to refine the processor's rough 1 / sqrt; psi is complete only then
 
 
 def first_aim(accuracy: float, bodies: int) -> float:
@@ -44,12 +44,12 @@ def by_accuracy(aim: float, softening: float) -> Precision:
     source, sink, monopole, quadrupole, expansion = (
         math.exp(np.interp(math.log(aim), aims, column)) for column in columns
     )
-    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 10 * ROUGH_ERROR)
+    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 2 * ROUGH_ERROR)
 
 
 def for_checking(aim: float, softening: float) -> Precision:
-    """Narrower angles too, or it would share the errors that the estimates miss, such as at the ends of a line."""
-    strict = by_accuracy(aim / 4, softening)
+    """It must not share the errors that the estimates miss: those at the ends of a line, or of the rough 1 / sqrt."""
+    strict = by_accuracy(aim / 4, softening)._replace(thorough=True)
     return strict._replace(source_angle=0.7 * strict.source_angle, sink_angle=0.8 * strict.sink_angle)
 
 

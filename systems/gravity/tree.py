@@ -29,6 +29,7 @@ ACCEPTABLE_RISK = 0.005  # the share of bodies that may be expected to miss the 
 SAMPLED_GROUPS = 32  # or a hundredth of them, if that is more
 SAMPLE_AIM = 0.6  # of the accuracy; the rest is a margin for the luck of the sample
 SAMPLE_LIMIT = 0.9  # above this, the sample is done again
+SHARED_MARGIN = 2.5  # on an error that a whole group shares: a few dozen such say little about the worst 1%
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples fall in step with no lattice
 MOST_TRIES = 6
 
@@ -121,20 +122,24 @@ class _Solution:
 
     def _walk(self, groups: Bools, precision: Precision) -> None:
         solver = self.solver
+        if len(self.potential):
+            precision = precision._replace(thorough=True)
         solver.walk(self.tree, self._cell_scales(groups), precision, self.field, solver.scratch)
         parts = thread_count(int(self.sizes[groups].sum()), BODIES_FOR_A_THREAD)
         given = self.tree, np.flatnonzero(groups), self.field, self.heavy, solver.softening, self.gm
         in_parallel(deliver, parts, *given, self.scales, self.acceleration, self.potential)
 
     def _error(self, groups: Bools, aim: float) -> float:
-        """The 99th percentile of the errors in some groups."""
+        """The 99th percentile of the errors, estimated from some groups."""
         solver, tree = self.solver, self.tree
         strict = solver.scratch.array("strict field", self.field.shape)
         walk_cells(tree, self._cell_scales(groups), for_checking(aim, solver.softening), strict, solver.scratch)
-        errors = np.empty(self.sizes[groups].sum())
+        sizes = self.sizes[groups]
+        errors = np.empty(sizes.sum())
         compare(tree, np.flatnonzero(groups), self.field, strict, self.acceleration, self.gm, self.scales, errors)
         rank = len(errors) * 99 // 100
-        return float(np.partition(errors, rank)[rank])
+        shared = 0.0 if groups.all() else np.minimum.reduceat(errors, sizes.cumsum() - sizes).max()
+        return float(max(np.partition(errors, rank)[rank], SHARED_MARGIN * shared))
 
     def _cell_scales(self, groups: Bools) -> Floats:
         least, by_cell = self.solver.scratch.array("scales", (2, self.tree.cell_count))

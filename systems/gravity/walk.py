@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.simd import LANES, bits, load, load_eight, magnitude, rough_rsqrt, single, total, where
+from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.simd import LANES, bits, load, load_eight, magnitude, rough_rsqrt, single, where
 from gravwell.engine.numerics.simd_scalar import claim
+from gravwell.engine.numerics.simd_unroll import write_totals
 from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
 from gravwell.systems.gravity.expansion import TERMS, add_source, empty_expansion, inherit, read_expansion
 from gravwell.systems.gravity.morton import CHILDREN, COUNT, DEPTH, FIRST_CHILD, GROUP_SIZE, Links, child_range
@@ -59,7 +60,7 @@ class Walker(NamedTuple):
     waiting: Links
     path: Ints
     units: Floats
-    expansions: Floats
+    expansions: Floats32
     batch: Batch
 
 
@@ -74,7 +75,7 @@ def walk_cells(tree: Octree, scales: Floats, precision: Precision, field: Floats
             scratch.array(("waiting", part), (2, depths * (parents + 1)), np.int32),
             np.zeros((4, depths), np.int64),
             np.full(depths, root_unit(tree.cells)),
-            np.zeros((depths, TERMS)),
+            np.zeros((depths, TERMS), np.float32),
             Batch.allocate(),
         )
         for part in range(parts)
@@ -121,21 +122,18 @@ def _visit(
     walker.units[depth] = 1 / sink.per_unit
     x, y, z = point(tree.cells, BOX, parent)
     change = (
-        (sink.x - x) / parent_unit,
-        (sink.y - y) / parent_unit,
-        (sink.z - z) / parent_unit,
-        walker.units[depth] / parent_unit,
+        np.float32((sink.x - x) / parent_unit),
+        np.float32((sink.y - y) / parent_unit),
+        np.float32((sink.z - z) / parent_unit),
+        np.float32(walker.units[depth] / parent_unit),
     )
-    for term, value in enumerate(inherit(read_expansion(walker.expansions, depth - 1), change)):
-        walker.expansions[depth, term] = value
-
     lengths = _sort_sources(tree, sink, depth, scale, precision, walker)
-    _expand(tree.cells, sink, walker.lists, lengths[FAR], walker.expansions, depth)
+    _expand(tree.cells, sink, change, walker.lists, lengths[FAR], walker.expansions, depth)
     if tree.links[COUNT, cell] <= GROUP_SIZE:
         sum_group(tree, sink, walker.lists, lengths, walker.expansions, depth, scale, precision, walker.batch, field)
 
 
-@inline_kernel
+@inner_kernel
 def _sort_sources(
     tree: Octree, sink: Sink, depth: int, scale: float, precision: Precision, walker: Walker
 ) -> tuple[int, ...]:
@@ -220,8 +218,16 @@ def _judge(
 
 
 @inner_kernel
-def _expand(cells: Floats, sink: Sink, lists: Links, length: int, expansions: Floats, depth: int) -> None:
-    """Add the far cells to the sink's expansion."""
+def _expand(
+    cells: Floats,
+    sink: Sink,
+    change: tuple[np.float32, ...],
+    lists: Links,
+    length: int,
+    expansions: Floats32,
+    depth: int,
+) -> None:
+    """The sink's expansion is its parent's, after a change of centre and unit, plus the far cells."""
     pad_list(lists, FAR, length)
     sums = empty_expansion()
     for first in range(0, length, LANES):
@@ -231,5 +237,4 @@ def _expand(cells: Floats, sink: Sink, lists: Links, length: int, expansions: Fl
         inverse = rsqrt(x * x + sink.softening2 + y * y + z * z)
         monopole = 0 - x, 0 - y, 0 - z, inverse, mass
         sums = add_source(sums, monopole + gather_moments(sink, cells, chosen))
-    for term in range(TERMS):
-        expansions[depth, term] += total(sums[term])
+    write_totals(expansions, depth, inherit(read_expansion(expansions, depth - 1), change), sums)

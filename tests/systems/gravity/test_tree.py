@@ -68,6 +68,8 @@ def test_accuracy_holds_where_few_of_the_bodies_are_checked(arrange, masses):
         (ring, a_few_giants, 15_000, 0, 1e-1),  # a neighbour at the end of a cell pulls more than its moments say
         (even_line, a_few_giants, 200, 0, 1e-2),  # heavy bodies are over 1% of the sample
         (outliers, a_few_giants, 160, 0, 1e-3),  # each heavy body is a group
+        (ring, equal_masses, 100_000, 0, 2e-3),  # pulls cancel, and leave the errors of a rough 1 / sqrt
+        (ring, equal_masses, 100_000, 0.01, 3e-3),  # groups are smaller than the softening, and err as one
         (clumps, equal_masses, 30_000, 0.02, 1e-2),  # all the bodies of a clump share one error
     ],
 )
