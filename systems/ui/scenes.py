@@ -5,7 +5,6 @@ from functools import cache, partial
 import moderngl
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_FOLDER_OPEN
-from PIL import Image
 
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.plugins.trust import BUILT_IN_SCENES
@@ -72,6 +71,8 @@ def _card(frame: WindowFrame, name: str, title: str, description: str) -> bool:
 
 def _thumbnail(context: moderngl.Context, name: str) -> moderngl.Texture:
     """`docs/gallery.py` draws them."""
+    from PIL import Image
+
     path = BUILT_IN_SCENES / "thumbnails" / f"{name}.webp"
     image = Image.open(path).convert("RGB") if path.exists() else Image.new("RGB", (1, 1))
     return context.texture(image.size, 3, image.tobytes())
