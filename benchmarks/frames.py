@@ -10,7 +10,7 @@ import resource
 from collections.abc import Callable
 
 import numpy as np
-from harness import print_table, seconds
+from harness import best_in_turn, print_table
 
 import gravwell
 from gravwell.engine.gfx.frame import Frame
@@ -84,7 +84,7 @@ def main() -> None:
         ]
         rows = []
         for name, frame, target in cases:
-            ours, points = np.min([(seconds(frame), seconds(bare)) for _ in range(REPEATS)], axis=0)
+            ours, points = best_in_turn([frame, bare], REPEATS)
             rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * points:.1f}", f"{ours / points:.2f}", target))
     print_table(["720p frame", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio", "Target"], rows)
     print(f"Peak memory grew by {growth:.1f} MB over 100 scene changes.")

@@ -5,8 +5,8 @@
 The bodies are a Plummer sphere, softened by 0.01 of its scale. Each code's 99th-percentile force error is measured
 on 4,000 bodies against float64 sums with its own softening law. pytreegrav is tried at a ladder of opening
 angles, with several group sizes and orders. Two of its settings are kept: the fastest whose error is no more than
-ours, and the fastest within the bound. Times are the best of several runs. With a file name, the time against body
-count is also plotted, which takes a minute more.
+ours, and the fastest within the bound. The codes take turns, and times are the best of all their runs. With a file
+name, the time against body count is also plotted, which takes a minute more.
 """
 
 import ctypes
@@ -18,7 +18,7 @@ import numba
 import numpy as np
 import pytreegrav
 import rebound
-from harness import best_seconds, print_table
+from harness import best_in_turn, best_seconds, print_table
 from pytreegrav.kernel import ForceKernel
 
 from gravwell import World
@@ -108,6 +108,12 @@ def pytreegrav_ladder(position, exact, choices, limits):
             theta *= min(0.985, (limit / error) ** (1 / (4.5 if choice[0] else 3)))  # a cautious step
 
 
+def race(work, rivals, rounds):
+    """The best times, ours first. Ours runs ten times a round, so that it meets the machine for about as long."""
+    times = best_in_turn([*rivals, *[work] * 10], rounds)
+    return min(times[len(rivals) :]), times[: len(rivals)]
+
+
 def compare_trees():
     position = plummer(100_000)
     exact, exact_with_spline = exact_sample(position, False), exact_sample(position, True)
@@ -116,13 +122,16 @@ def compare_trees():
     rows, settings = [], {}
     for bound, (target, choices) in CONTESTS.items():
         work, world = ours(position, accuracy=bound)
-        seconds, error = best_seconds(work, 30), error_99(world.accelerations, exact)
-        rows.append([f"{bound:.0e}", "gravwell", f"{error:.1e}", f"{seconds * 1e3:.1f} ms", "", ""])
+        work()
+        error = error_99(world.accelerations, exact)
         ladder = list(pytreegrav_ladder(position, exact_with_spline, choices, (bound, error)))
-        for limit, purpose, goal in (error, "at our error", f"{target}x"), (bound, "at the bound", ""):
-            _, their_error, settings[bound] = min(rung for rung in ladder if rung[1] <= limit)
+        rungs = [min(rung for rung in ladder if rung[1] <= limit) for limit in (error, bound)]
+        seconds, their_times = race(work, [with_pytreegrav(position, *rung[2]) for rung in rungs], 5)
+        rows.append([f"{bound:.0e}", "gravwell", f"{error:.1e}", f"{seconds * 1e3:.1f} ms", "", ""])
+        purposes = ("at our error", f"{target}x"), ("at the bound", "")
+        for rung, theirs, (purpose, goal) in zip(rungs, their_times, purposes, strict=True):
+            _, their_error, settings[bound] = rung
             theta, quadrupole, group = settings[bound]
-            theirs = best_seconds(with_pytreegrav(position, theta, quadrupole, group), 2)
             order = "quadrupoles" if quadrupole else "monopoles"
             name = f"pytreegrav {purpose} (theta {theta:.2f}, {order}, groups of {group})"
             rows.append(["", name, f"{their_error:.1e}", f"{theirs * 1e3:.0f} ms", f"{theirs / seconds:.1f}x", goal])
@@ -134,7 +143,7 @@ def compare_direct():
     position = plummer(SAMPLE)
     exact = exact_sample(position, False)
     (work, world), (their_work, simulation) = ours(position, method="direct"), with_rebound(position)
-    seconds, theirs = best_seconds(work, 30), best_seconds(their_work, 10)
+    seconds, (theirs,) = race(work, [their_work], 50)
     row = [
         "float64",
         f"{seconds * 1e3:.1f} ms, error {error_99(world.accelerations, exact):.0e}",

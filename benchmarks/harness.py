@@ -10,6 +10,11 @@ def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return min(seconds(work) for _ in range(repeats))
 
 
+def best_in_turn(works: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """Taking turns makes a busy moment fall on all alike."""
+    return [min(times) for times in zip(*([seconds(work) for work in works] for _ in range(rounds)), strict=True)]
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()

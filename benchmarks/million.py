@@ -1,7 +1,8 @@
 """Loading and running many bodies: time and memory at 100,000 and at a million.
 
 Each size runs in a process of its own, on the `million` scene with its counts scaled. A tick is the whole of one,
-with the default systems, and is the mean over the quicker of two runs of ten. Memory is the process's peak.
+with the default systems, and is the mean over the quicker of two runs of ten. Memory is the process's peak. The sizes
+take turns, and each figure is the least of three.
 """
 
 import json
@@ -12,6 +13,7 @@ import tempfile
 from importlib import resources
 from pathlib import Path
 
+import numpy as np
 from harness import print_table, seconds
 
 import gravwell
@@ -43,7 +45,8 @@ def in_new_process(count):
 if len(sys.argv) > 1:
     print(json.dumps(measure(int(sys.argv[1]))))
 else:
-    (load, tick, memory), (big_load, big_tick, big_memory) = map(in_new_process, (100_000, 1_000_000))
+    rounds = [[in_new_process(count) for count in (100_000, 1_000_000)] for _ in range(3)]
+    (load, tick, memory), (big_load, big_tick, big_memory) = np.min(rounds, axis=0)
     print_table(
         ["Work", "100,000 bodies", "1,000,000 bodies", "Ratio", "Target"],
         [

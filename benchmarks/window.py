@@ -11,14 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import moderngl
 from frames import bare_pass
-from harness import print_table, seconds
+from harness import best_in_turn, print_table
 
 from gravwell.engine.window.session import Session
 from gravwell.engine.window.source import Source
@@ -62,11 +62,6 @@ def display() -> Iterator[None]:
             server.terminate()
 
 
-def best_in_turn(works: Sequence[Callable[[], object]], rounds: int) -> list[float]:
-    """Taking turns makes a busy moment fall on all alike."""
-    return [min(times) for times in zip(*([seconds(work) for work in works] for _ in range(rounds)), strict=True)]
-
-
 def settle(window: Window) -> None:
     window.draw()
     while not window.session.settled:
@@ -99,7 +94,7 @@ def first_frame() -> None:
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         runs = [partial(subprocess.run, [sys.executable, "-c", code], check=True, env=environment) for code in programs]
-        imports, first, scene = best_in_turn(runs, 4)
+        imports, first, scene = best_in_turn(runs, 8)
     rows = [("First frame", first, "<= 2"), ("First frame that shows the bodies", scene, "")]
     print_table(
         ["`gravwell play`", "Ours (s)", "Importing numba, moderngl, pyglet, imgui_bundle (s)", "Ratio", "Target"],
