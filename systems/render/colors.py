@@ -65,7 +65,7 @@ class Palette:
         sample = self._values(slice(None, None, len(snapshot.ids) // _SAMPLE + 1))
         if self._mode == "mass":
             massive = sample[sample > 0] if sample.any() else np.ones(1)
-            self._range = massive.min(), max(snapshot.masses.max(), massive.max())
+            self._range = float(massive.min()), float(max(snapshot.masses.max(), massive.max()))
         else:
             top = gauges.steady(self._mode, float(np.quantile(np.abs(sample), 0.95)))
             self._range = (-top if self._mode == "doppler" else 0.0), top
