@@ -1,5 +1,6 @@
 """Writes files so that nothing is lost: a file is replaced only by a whole one."""
 
+import itertools
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 from gravwell.engine.errors import SceneError, SimulationError
 
 TABLE_SUFFIXES = (".csv", ".tsv")
+_LONGEST_NAME = 230  # file systems allow 255 bytes, and temporary names are longer than the real ones
 _FORMATS = {*TABLE_SUFFIXES, ".gwell", ".json", ".yaml", ".yml", ".py", ".xlsx", ".xls", ".ods", ".png", ".jpg", ".mp4"}
 
 
@@ -20,6 +22,8 @@ def check_suffix(path: Path, what: str, suffixes: Sequence[str]) -> None:
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work, a path that cannot be written or that is one of the inputs."""
+    if len(os.fsencode(path.name)) > _LONGEST_NAME:
+        raise SceneError(f"{path}: this name is too long; use at most {_LONGEST_NAME} bytes")
     if path.is_dir():
         raise SceneError(f"{path}: this is a folder; give the name of a file")
     if str(path) == "-" or _is_standard_stream(path):
@@ -43,6 +47,13 @@ def _is_standard_stream(path: Path) -> bool:
 
 def partial_name(path: Path) -> Path:
     return path.with_name(path.name + ".partial")
+
+
+def set_aside(partial: Path) -> Path:
+    """Give it the first free name among PARTIAL.1, PARTIAL.2 and so on."""
+    names = (partial.with_name(f"{partial.name}.{number}") for number in itertools.count(1))
+    with reporting_write_errors(partial):
+        return partial.rename(next(name for name in names if not name.exists()))
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def call(world: "World", system: System, method: Callable[..., Result], *argumen
     start = perf_counter()
     try:
         return method(world, *arguments)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if _is_explained(system, error):
             raise
         raise failure(system, error) from error
@@ -72,12 +72,12 @@ def dispatch(world: "World", event: Any) -> None:
             settle(world)
 
 
-def _is_explained(system: System, error: Exception) -> bool:
+def _is_explained(system: System, error: BaseException) -> bool:
     """Whether the error already says all that the user needs."""
     ours = isinstance(error, SceneError | SimulationError)
     return ours and (type(system).__module__.startswith("gravwell.") or error.__cause__ is not None)
 
 
-def failure(system: System, error: Exception) -> SimulationError:
+def failure(system: System, error: BaseException) -> SimulationError:
     file = getattr(sys.modules.get(type(system).__module__), "__file__", type(system).__module__)
     return SimulationError(blame(error, file, f"in system {key_of(system)!r}"))

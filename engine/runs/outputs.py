@@ -14,7 +14,7 @@ from gravwell.engine.ecs.events import Contact
 from gravwell.engine.ecs.recording import sample_times, samples
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, SimulationError
-from gravwell.engine.output import TABLE_SUFFIXES, check_output, check_suffix, partial_name, replacing
+from gravwell.engine.output import TABLE_SUFFIXES, check_output, check_suffix, partial_name, replacing, set_aside
 from gravwell.engine.runs.pacing import stretches
 from gravwell.engine.runs.tables import EventTable, PathTable, require_name, write_final
 from gravwell.engine.saves.writer import check_save, write_save
@@ -63,6 +63,9 @@ class Outputs:
 
 def run_writing(world: World, end: float, outputs: Outputs, between_ticks: Callable[[], None]) -> None:
     """`between_ticks` is called about ten times a second, and may raise KeyboardInterrupt."""
+    for table in filter(None, (outputs.record, outputs.events)):
+        if world.ticks and (partial := partial_name(table)).exists():  # a resumed run will not write these rows again
+            world.note(f"the rows that were in {partial} are now in {set_aside(partial)}")
     try:
         _run(world, end, outputs, between_ticks)
     except (KeyboardInterrupt, SimulationError):

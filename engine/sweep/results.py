@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gravwell.components.dimensions import Dimension
-from gravwell.engine.output import partial_name, replacing, reporting_write_errors
+from gravwell.engine.output import partial_name, replacing, reporting_write_errors, set_aside
 from gravwell.engine.scene.table_writer import TableWriter, delimiter_for
 from gravwell.engine.scene.units import Units
 
@@ -23,8 +23,7 @@ class Results:
         """Where the rows of an interrupted sweep with other inputs went."""
         with reporting_write_errors(path):
             if self.partial.exists() and not (self._stamp.exists() and self._stamp.read_text() == inputs):
-                names = (self.partial.with_name(f"{self.partial.name}.{number}") for number in range(1, 10_000))
-                self.set_aside = self.partial.rename(next(name for name in names if not name.exists()))
+                self.set_aside = set_aside(self.partial)
             self._stamp.write_text(inputs)
 
     def finished(self) -> set[int]:

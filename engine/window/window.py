@@ -147,7 +147,7 @@ class Window:
                         self.layout.end_panel()
             except (Exception, SystemExit) as error:
                 session.broken.add(kind)
-                blamed = SimulationError(f"{failure(system, error)}. It has been switched off.")  # type: ignore[arg-type]
+                blamed = SimulationError(f"{failure(system, error)}. It has been switched off.")
                 blamed.__cause__ = error
                 session.complain(blamed, "frame")
             seconds = perf_counter() - started

@@ -213,3 +213,24 @@ def test_a_time_and_its_unit_need_no_quotes(cli):
 def test_the_summary_says_what_merged(cli):
     Path("two.yaml").write_text("dt: 1\nbodies: [{name: A, mass: 2, radius: 1}, {name: B, mass: 1, position: [2, 0]}]")
     assert "1 merged; the last was of A and B" in cli("run", "two.yaml", "--steps", 3).out
+
+
+def test_resuming_keeps_the_rows_of_the_interrupted_run(run, cli):
+    run(*trouble("SIGINT"), "--steps", 400, "--record", "path.csv", "--save", "a.gwell")
+    earlier = Path("path.csv.partial").read_text()
+    outcome = cli("run", "a.gwell.partial", "--trust", "--steps", 1, "--record", "path.csv")
+    assert "path.csv.partial.1" in outcome.err
+    assert Path("path.csv.partial.1").read_text() == earlier
+
+
+def test_a_plugin_cannot_spoil_the_json_or_end_the_run_as_a_success(run):
+    Path("trouble.py").write_text(TROUBLE.replace('raise ValueError("no good")', "return print('hello')") + "print(1)")
+    outcome = run(*trouble("raise"), "--json")
+    assert (json.loads(outcome.out)["ticks"], "hello" in outcome.err) == (20, True)
+    Path("trouble.py").write_text(TROUBLE.replace('ValueError("no good")', "SystemExit(0)"))
+    assert run(*trouble("raise")).status == 1
+
+
+def test_a_name_too_long_to_write_is_refused_before_the_run(run):
+    outcome = run("--out", "a" * 300 + ".csv")
+    assert (outcome.status, "too long" in outcome.err) == (2, True)

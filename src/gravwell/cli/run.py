@@ -1,7 +1,9 @@
 """`gravwell run`: a scene without a window."""
 
 import math
+import sys
 from collections import Counter
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -63,7 +65,9 @@ def command(
         raise SceneError("--every, --only, --elements and --around describe a recording: add --record FILE")
     if checkpoint is not None and not save:
         raise SceneError("--checkpoint needs somewhere to write: add --save FILE")
-    world = open_world(scene, overrides, plugin, trust)
+    plugins_printing = redirect_stdout(sys.stderr) if as_json else nullcontext()
+    with plugins_printing:
+        world = open_world(scene, overrides, plugin, trust)
     end = _end_time(world, until, steps, backwards)
     outputs = Outputs(
         out=out,
@@ -81,7 +85,11 @@ def command(
     world.on(Contact, lambda contact: contacts.update([contact.outcome]))
     start, started = world.time, perf_counter()
     try:
-        with deferred_interrupt() as interrupted, progress_bar(world.info.name or scene) as show_progress:
+        with (
+            plugins_printing,
+            deferred_interrupt() as interrupted,
+            progress_bar(world.info.name or scene) as show_progress,
+        ):
 
             def between_ticks() -> None:
                 if interrupted.is_set():
