@@ -34,6 +34,12 @@ class Registry:
         else:
             self.add_module(plugin)
 
+    @property
+    def code_files(self) -> list[Path]:
+        """The plugins' files, and those that they import from beside them."""
+        helpers = (file for plugin in self.plugin_files.values() for file, _ in plugin.helpers.values())
+        return [*self.plugin_files, *helpers]
+
     def add_module(self, module: ModuleType) -> None:
         """Add the classes in a module's `__all__` or, lacking that, the public ones that it defines."""
         if hasattr(module, "__all__"):

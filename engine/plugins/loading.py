@@ -7,7 +7,7 @@ import linecache
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
@@ -25,6 +25,11 @@ ENTRY_POINTS = "gravwell.plugins"
 class PluginFile:
     module: ModuleType
     checksum: str
+    helpers: dict[str, tuple[Path, str]] = field(default_factory=dict)
+    """The modules that it has imported from beside it: each one's file and checksum."""
+
+    def edited_helpers(self) -> bool:
+        return any(not file.is_file() or checksum_of(file) != checksum for file, checksum in self.helpers.values())
 
 
 _imported: dict[Path, PluginFile] = {}
@@ -67,9 +72,40 @@ def import_file(file: Path) -> PluginFile:
     if file not in _imported and name in sys.modules:
         _imported[file] = PluginFile(sys.modules[name], checksum)
     known = _imported.get(file)
-    if known is None or known.checksum != checksum or sys.modules.get(name) is not known.module:
-        _imported[file] = PluginFile(_execute(file, name), checksum)
+    if not (known and known.checksum == checksum and sys.modules.get(name) is known.module) or known.edited_helpers():
+        earlier = sys.modules.keys() - _forget_outdated_helpers(file.parent)
+        module = _execute(file, name)
+        _imported[file] = PluginFile(module, checksum, _modules_beside(file, sys.modules.keys() - earlier))
     return _imported[file]
+
+
+def _forget_outdated_helpers(folder: Path) -> set[str]:
+    """Those that have been edited, or that would hide a module in this folder. Returns the names of all helpers."""
+    for plugin in list(_imported.values()):
+        tops = {name.partition(".")[0] for name, (file, _) in plugin.helpers.items() if not _is_in(folder, name, file)}
+        if plugin.edited_helpers() or any((folder / top).is_dir() or (folder / f"{top}.py").exists() for top in tops):
+            for name, (file, _) in plugin.helpers.items():
+                is_fresh_plugin = file in _imported and file.is_file() and _imported[file].checksum == checksum_of(file)
+                if not is_fresh_plugin and getattr(sys.modules.get(name), "__file__", None) == str(file):
+                    del sys.modules[name]
+                    _imported.pop(file, None)
+    importlib.invalidate_caches()
+    return {name for plugin in _imported.values() for name in plugin.helpers}
+
+
+def _modules_beside(plugin: Path, names: Iterable[str]) -> dict[str, tuple[Path, str]]:
+    files = {name: Path(getattr(sys.modules[name], "__file__", None) or plugin) for name in names}
+    return {
+        name: (file, checksum_of(file))
+        for name, file in files.items()
+        if file != plugin and _is_in(plugin.parent, name, file)
+    }
+
+
+def _is_in(folder: Path, name: str, file: Path) -> bool:
+    """Whether a module was imported from this folder, rather than from a virtual environment within it."""
+    top = folder / name.partition(".")[0]
+    return file == top.with_suffix(".py") or file.is_relative_to(top)
 
 
 def _module_name(file: Path) -> str:

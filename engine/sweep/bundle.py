@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import os
-import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,11 +21,13 @@ class Bundle:
     files: tuple[tuple[str, bytes], ...]
     """By their paths from `root`."""
     root: str
+    in_place: bool = False
+    """Whether to use the original files while they are unchanged, so that plugins find whatever else they read."""
 
     @classmethod
     def pack(cls, scene: str, plugins: Sequence[Path], worlds: Iterable[World]) -> "Bundle":
         """With every file that these worlds were loaded from. Their plugins have had consent."""
-        inputs = {_absolute(file) for world in worlds for file in (*world.inputs, *_imported_beside(world))}
+        inputs = {_absolute(file) for world in worlds for file in world.inputs}
         inputs = {file for file in inputs if not file.resolve().is_relative_to(BUILT_IN_SCENES)}
         inputs |= {_absolute(file) for file in (*plugins, Path(scene)) if file.is_file()}
         root = Path(os.path.commonpath([file.parent for file in inputs])) if inputs else Path()
@@ -45,10 +46,11 @@ class Bundle:
         return hashlib.sha256(repr((self.scene, self.plugins, contents)).encode()).hexdigest()
 
     def open(self, overrides: Sequence[str]) -> World:
-        folder = self._folder()
+        folder = Path(self.root) if self.in_place and self._is_unchanged() else self._folder()
+        contents = [content for _, content in self.files]
         return load(
             folder / self.scene if (folder / self.scene).is_file() else self.scene,
-            trust=lambda files: all(file.is_relative_to(folder) for file in files),
+            trust=lambda files: all(file.read_bytes() in contents for file in files),
             plugins=[folder / plugin for plugin in self.plugins],
             overrides=overrides,
         )
@@ -56,6 +58,10 @@ class Bundle:
     def with_own_paths(self, message: str) -> str:
         """A message as it would read had the files not travelled."""
         return message.replace(str(self._folder()), self.root)
+
+    def _is_unchanged(self) -> bool:
+        files = ((Path(self.root, name), content) for name, content in self.files)
+        return all(file.is_file() and file.read_bytes() == content for file, content in files)
 
     def _folder(self) -> Path:
         """Unpacked once in each process, so that plugins are imported and compiled once."""
@@ -74,9 +80,3 @@ _unpacked: dict[str, tempfile.TemporaryDirectory[str]] = {}
 def _absolute(file: Path) -> Path:
     """With `..` taken out but links left, since scenes name files by these paths."""
     return Path(os.path.normpath(file.absolute()))
-
-
-def _imported_beside(world: World) -> list[Path]:
-    folders = {file.parent for file in world.registry.plugin_files}
-    files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module and folders)
-    return [Path(file) for file in files if file and Path(file).parent in folders and Path(file).is_file()]

@@ -38,6 +38,9 @@ def _values(text: str) -> list[str]:
     items = _split(text)
     if not all(items):
         raise SceneError("a value is missing between commas")
+    numbers = [found.groups() for item in items if (found := re.fullmatch(_NUMBER, item))]
+    if len(numbers) == len(items) and numbers[-1][1] and any(float(number) and not unit for number, unit in numbers):
+        raise SceneError(f"only some of the values have a unit: give each its own, as in 1 {numbers[-1][1]}")
     if len(items) > 1 or ":" not in text or text[0] in "[{\"'":
         return items
     if not (found := _RANGE.fullmatch(text)):

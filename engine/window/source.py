@@ -28,4 +28,4 @@ class Source:
 
     def files_of(self, world: World) -> tuple[Path, ...]:
         """The files whose edits should show in the window. A save is not among them: the window writes those."""
-        return *(() if is_save(self.scene) else world.sources), *world.registry.plugin_files
+        return *(() if is_save(self.scene) else world.sources), *world.registry.code_files

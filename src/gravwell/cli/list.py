@@ -4,7 +4,7 @@ import inspect
 import json
 import textwrap
 from collections.abc import Mapping
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Annotated, Literal, get_args, get_origin
 
 import typer
@@ -67,6 +67,7 @@ def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "(required)"
     value = field.get_default(call_default_factory=True)
+    value = value.value if isinstance(value, Enum) else value
     return "(none)" if value is None else value if isinstance(value, str) else json.dumps(value, default=str)
 
 

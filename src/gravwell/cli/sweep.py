@@ -7,13 +7,22 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, future_time, open_world
+from gravwell.cli.options import (
+    PluginOption,
+    SceneArgument,
+    SetOption,
+    TrustOption,
+    future_time,
+    open_world,
+    parse_interval,
+)
 from gravwell.cli.progress import progress_bar
 from gravwell.cli.terminal import say, show
 from gravwell.engine.ecs.world import World
@@ -52,13 +61,12 @@ def command(
 ) -> None:
     """Run a scene over a grid of values. An interrupted sweep resumes when run again."""
     cases, fixed = grid(vary), overrides or []
-    if "duration" in cases[0]:
-        raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
     logging.getLogger("gravwell").setLevel(logging.ERROR)  # each run's own warnings go in its row
     world = open_world(scene, fixed, plugin, trust)
+    _check_one_end(cases[0], until, world)
     end = world.end_time() if until is None else future_time(until, world, "--until")
     bundle = Bundle.pack(scene, plugin or [], _probes(world, scene, fixed, plugin or [], cases, trust))
-    job = Job(bundle, tuple(fixed), end, tuple(final or ()), around)
+    job = Job(replace(bundle, in_place=not scheduler), tuple(fixed), end, tuple(final or ()), around)
     columns = {"run": None, **dict.fromkeys(cases[0]), **result_columns(job, world), "reopen": None}
     check_output(out, [Path(bundle.root, name) for name, _ in bundle.files] + world.inputs)
     check_suffix(out, "a table", TABLE_SUFFIXES)
@@ -87,6 +95,18 @@ def command(
     if warned := sum(bool(row["warnings"]) for row in complete):
         say(f"warning: {warned} of the runs gave warnings, which are in their rows", "yellow")
     show(f"{len(cases)} runs in {out}: " + ", ".join(f"{count} {status}" for status, count in statuses.items()))
+
+
+def _check_one_end(varied: Case, until: str | None, world: World) -> None:
+    if "duration" in varied:
+        raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
+    if any(key.partition(".")[0] == "units" for key in varied):
+        raise SceneError("--vary units: the rows of a sweep share their units; make a sweep for each, with --set")
+    if "epoch" in varied and until is not None:
+        try:
+            parse_interval(until, world, "--until")
+        except SceneError:
+            raise SceneError("--vary epoch: all runs last equally long, so give --until a time, not a date") from None
 
 
 def _probes(

@@ -142,3 +142,16 @@ gravwell.load("solar_system").step()
 print(sorted({"pyglet", "moderngl", "imgui_bundle", "av", "dask"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_plugin_gets_its_own_helper_as_it_now_stands(tmp_path):
+    def strength(folder, value):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "tuning.py").write_text(f"VALUE = {value}")
+        plugin = tmp_path / folder / "tuned.py"
+        plugin.write_text("import gravwell, tuning\nclass Tuned(gravwell.Component):\n    strength: int = tuning.VALUE")
+        world = gravwell.load("empty", plugins=plugin)
+        assert tmp_path / folder / "tuning.py" in world.inputs
+        return world.registry.components["tuned"]().strength
+
+    assert [strength("a", 1), strength("a", 20), strength("b", 300), strength("a", 4000)] == [1, 20, 300, 4000]

@@ -13,6 +13,7 @@ from pytest import approx
 
 import gravwell
 from gravwell import SceneError
+from gravwell.engine.sweep.bundle import Bundle
 from gravwell.engine.sweep.escapes import free_bodies
 from gravwell.engine.sweep.grid import grid
 
@@ -157,3 +158,34 @@ def test_a_dask_cluster_gives_the_same_rows_even_when_a_worker_is_killed(sweep, 
         assert sorted(worker.poll() is None for worker in workers) == [False, True]
     assert Path("cluster.csv").read_text() == Path("local.csv").read_text()
     assert [float(row["closest_approach"]) for row in rows("cluster.csv")[:6]] == approx(np.tile([0.9, 0.6, 0.3], 2))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("--vary", "bodies.Earth.mass=1,2,3 Mearth"), "only some of the values have a unit"),
+        (("--vary", "units.time=day,year"), "share their units"),
+        (("--vary", "epoch=2001-01-01,2002-01-01", "--until", "2002-02-01"), "not a date"),
+    ],
+)
+def test_values_that_would_be_misread_are_refused(cli, flags, cause):
+    outcome = cli("sweep", "solar_system", "--out", "out.csv", *flags)
+    assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+def test_a_plugin_finds_its_own_files_wherever_it_is(sweep, tmp_path):
+    Path("code/kind.txt").write_text("none")
+    Path("code/mishap.py").write_text(MISHAP.replace('= "none"', '= Path(__file__).with_name("kind.txt").read_text()'))
+    Path("in/scene.yaml").write_text(SCENE.replace("../code", tmp_path.as_posix() + "/code"))
+    assert sweep("--vary", "seed=1", "--out", "out.csv").out == "1 runs in out.csv: 1 ok\n"
+
+
+def test_a_bundle_carries_linked_plugins_and_the_packages_beside_them(sweep, tmp_path):
+    Path("code/sweep_kinds").mkdir()
+    Path("code/sweep_kinds/__init__.py").write_text("KIND = 'kick'")
+    Path("code/mishap.py").write_text("from sweep_kinds import KIND" + MISHAP.replace('= "none"', "= KIND"))
+    Path("code/link.py").symlink_to("mishap.py")
+    Path("in/scene.yaml").write_text(SCENE.replace("mishap.py", "link.py"))
+    bundle = Bundle.pack("in/scene.yaml", [], [gravwell.load("in/scene.yaml", trust=True)])
+    Path("code").rename("gone")
+    assert bundle.open([]).system("mishap").kind == "kick"

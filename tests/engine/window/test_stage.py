@@ -7,6 +7,7 @@ import pytest
 
 import gravwell
 from gravwell.engine.window import simulation, stage, undo
+from gravwell.engine.window.reloading import reload
 from gravwell.engine.window.session import Session
 from gravwell.engine.window.source import Source
 from gravwell.engine.window.stage import Stage
@@ -109,3 +110,11 @@ def test_a_plugin_that_never_returns_can_be_switched_off(source, tmp_path, monke
     session.edit("off", lambda world: setattr(world.system("stuck"), "enabled", False))
     wait_for(lambda: session.snapshot.ticks > 5)
     session.close()
+
+
+def test_a_reload_keeps_a_system_that_was_added_in_the_window(source):
+    staged = Stage(source, source.load())
+    staged.edit("add", lambda world: world.add_system(gravwell.systems.DragSystem(rate=0.25)))
+    Path(source.scene).write_text(CROWDED.replace("0.05", "0.07"))
+    assert not reload(staged, source)
+    assert (staged.world.system("drag").rate, staged.world.system("gravity").softening) == (0.25, 0.07)
