@@ -1,5 +1,6 @@
 """One body, as users handle it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import esper
@@ -85,8 +86,8 @@ class Body:
         """Add to its acceleration. For forces only."""
         self._world._accelerate(self.row, acceleration)
 
-    def orbit(self, around: "str | Body | None" = None) -> Orbit:
-        """Its elements about a body: by default, the one that dominates its motion."""
+    def orbit(self, around: "str | Body | Sequence[str | Body] | None" = None) -> Orbit:
+        """Its elements about a body, or the barycentre of several. By default, the body that dominates its motion."""
         world = self._world
         if around is None:
             columns = world.columns
@@ -94,11 +95,19 @@ class Body:
             if row is None:
                 raise SceneError(f"{self.label} orbits nothing heavier; name a body with `around`")
             around = world[int(columns.entity[row])]
-        primary = world[around]
-        if primary == self:
+        primaries = [
+            world[one] for one in (around if isinstance(around, Sequence) and not isinstance(around, str) else [around])
+        ]
+        if self in primaries:
             raise SceneError(f"{self.label} cannot orbit itself")
-        mu = world.G * (self.mass + primary.mass)
-        return orbit_from_state(self.position - primary.position, self.velocity - primary.velocity, mu, primary.label)
+        if not 0 < len(primaries) == len({body.id for body in primaries}):
+            raise SceneError("around: name at least one body, and each only once")
+        mass = sum(body.mass for body in primaries)
+        shares = [body.mass / mass if mass else 1 / len(primaries) for body in primaries]
+        offsets = np.array([(self.position - body.position, self.velocity - body.velocity) for body in primaries])
+        position, velocity = np.tensordot(shares, offsets, 1)
+        label = " and ".join(body.label for body in primaries)
+        return orbit_from_state(position, velocity, world.G * (self.mass + mass), label)
 
     def add(self, component: object) -> None:
         """Give it a component, in place of any of that type."""

@@ -1,6 +1,7 @@
 """Changes of structure, which wait until the running system has finished."""
 
 from collections.abc import Callable, Iterable
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -59,7 +60,15 @@ def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
         found = [world[body] if isinstance(body, str) else body for body in _listed(bodies)]
     except KeyError as error:
         raise SceneError(error.args[0]) from None
-    return [body.id if isinstance(body, Body) else int(body) for body in found]
+    return [body.id if isinstance(body, Body) else as_id(body) for body in found]
+
+
+def as_id(value: Any) -> int:
+    if isinstance(value, bool | np.bool_):
+        raise SceneError("expected bodies, names or ids, not a mask: use `world.entities[mask]`, or the query's")
+    if not (isinstance(value, Real) and float(value).is_integer()):
+        raise SceneError(f"expected a body, a name or an id, not {value!r}")
+    return int(float(value))
 
 
 def _listed(bodies: Any) -> list[Any]:

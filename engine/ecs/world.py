@@ -20,7 +20,7 @@ from gravwell.engine.ecs.body_arrays import BodyArrays
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.clock import MOST_TICKS, Clock
 from gravwell.engine.ecs.columns import Columns, Rows
-from gravwell.engine.ecs.commands import Commands, ids_of
+from gravwell.engine.ecs.commands import Commands, as_id, ids_of
 from gravwell.engine.ecs.context import EsperContext
 from gravwell.engine.ecs.entities import Entities, Members
 from gravwell.engine.ecs.info import SceneInfo
@@ -185,7 +185,7 @@ class World(BodyArrays, Messenger):
             return Body(self, names[which])
         if isinstance(which, Body) and which._world is not self:
             raise KeyError("that body belongs to another world")
-        entity = which.id if isinstance(which, Body) else int(which)
+        entity = which.id if isinstance(which, Body) else as_id(which)
         columns.row_of(entity)
         return Body(self, entity)
 
@@ -335,7 +335,7 @@ class World(BodyArrays, Messenger):
     @property
     def inputs(self) -> list[FilePath]:
         """Every file that it was loaded from, plugins included."""
-        return [*self.sources, *self.registry.plugin_files]
+        return [*self.sources, *self.registry.code_files]
 
     @contextmanager
     def active(self) -> Iterator["World"]:

@@ -6,6 +6,8 @@ import re
 from dataclasses import astuple, dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from gravwell.components.dimensions import (
     ACCELERATION,
     ANGLE,
@@ -122,7 +124,7 @@ class Units:
 def quantity(value: float | str, dimension: Dimension, units: Units | None) -> float:
     """A number, or a text such as `30 km/s`, as a finite plain number in `units`."""
     size = Fraction(1)
-    number = value
+    number = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, str) and (match := _QUANTITY.fullmatch(_in_e_notation(value))):
         number, unit = float(match[1]), match[2].strip()
         if re.match(r"(?!1 ?/)[,.']?\d", unit) and not _POWER_OF_TEN.match(unit):

@@ -176,3 +176,24 @@ def test_bodies_take_quantities_and_are_removed_by_name():
         world.remove("Prob")
     world.remove(["Probe", world.spawn()])
     assert len(world) == 0
+
+
+@pytest.mark.parametrize("bodies", [np.array([False, True]), [True], [1.7], None])
+def test_a_mask_or_a_fraction_is_not_taken_for_an_id(world, bodies):
+    world.spawn_many(mass=[1, 2])
+    with pytest.raises(SceneError, match="expected"):
+        world.remove(bodies)
+    assert world.masses.tolist() == [1, 2]
+
+
+def test_numpy_scalars_are_numbers():
+    world = World(dt=np.float32(0.5))
+    world.run(until=np.int64(2))
+    assert (world.time, world.ticks) == (2, 4)
+
+
+def test_an_orbit_may_be_about_a_barycentre(world):
+    world.spawn(name="A", mass=3, position=(-1, 0), velocity=(0, -1))
+    world.spawn(name="B", mass=1, position=(3, 0), velocity=(0, 3))
+    orbit = world.spawn(position=(0, 100), velocity=(-0.2, 0)).orbit(around=["A", "B"])
+    assert (orbit.a, orbit.e) == approx((100, 0), abs=1e-9)
