@@ -37,4 +37,4 @@ def load(
 
 def is_save(scene: str | os.PathLike[str]) -> bool:
     """By its name, so that a damaged one gets the right message, or else by being a zip file."""
-    return SAVE_SUFFIX in [suffix.lower() for suffix in Path(scene).suffixes[-2:]] or zipfile.is_zipfile(scene)
+    return os.fspath(scene).lower().removesuffix(".partial").endswith(SAVE_SUFFIX) or zipfile.is_zipfile(scene)

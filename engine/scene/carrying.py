@@ -49,6 +49,7 @@ class _Importer:
         self.placed, self.epoch, self.world = list(placed), epoch, world
         self.centres = {group: _centre(_file(group).centre, directory) for group in imports}
         self.pending = {group: np.ones(len(group), bool) for group in imports}
+        self.newcomers = self._added_after_centres(directory)
         self._check_origin(directory)
         for group in imports:
             self._check_carrying(group, directory)
@@ -60,7 +61,8 @@ class _Importer:
         if not dates:
             return
         needed = {part.group for parts in self.centres.values() for part in parts}
-        rows = {group: np.flatnonzero((group.mass > 0) | (group in needed)) for group in self.placed}
+        pulling = (group for group in self.placed if group not in self.newcomers)
+        rows = {group: np.flatnonzero((group.mass > 0) | (group in needed)) for group in pulling}
         trip = _Trip(rows, self.epoch, self.world, next(g for g, rows in due.items() if rows.any()).entry.where)
         arrived: list[tuple[Group, np.ndarray]] = []
         for date in sorted(dates, key=lambda date: -side * date):
@@ -81,6 +83,13 @@ class _Importer:
             self.pending[group][chosen] = False
             if not self.pending[group].any():
                 self._finish(group)
+
+    def _added_after_centres(self, directory: Directory) -> set[Group]:
+        """What a scene adds to the one that holds the centres may be invented, and so did not pull on the imports."""
+        centres = (directory.find_any_case(SUN), *(part for parts in self.centres.values() for part in parts))
+        files = {part.group.entry.source for part in centres if part}
+        last = max((n for n, group in enumerate(self.placed) if group.entry.source in files), default=len(self.placed))
+        return {group for group in self.placed[last + 1 :] if not group.ephemeris}
 
     def _finish(self, group: Group) -> None:
         file = _file(group)

@@ -11,17 +11,19 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 import yaml
 
-from gravwell.components import Trail
+from gravwell.components import BlackHole, Trail
 from gravwell.components.base import Model, parameters
 from gravwell.components.dimensions import TIME
 from gravwell.components.fields import Mark, has_mark
 from gravwell.components.handles import KINDS
+from gravwell.engine.ecs.horizons import default_horizons
 from gravwell.engine.ecs.mentions import mentioned
 from gravwell.engine.ecs.system import System, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.output import check_output, replacing
+from gravwell.engine.plugins.trust import BUILT_IN_SCENES
+from gravwell.engine.scene.camera import camera_references
 from gravwell.engine.scene.dates import format_epoch, parse_epoch
-from gravwell.engine.scene.loader import camera_references
 from gravwell.engine.scene.spec import FORMAT
 from gravwell.engine.scene.system_list import DEFAULT_SYSTEMS, default_role
 from gravwell.engine.scene.table_writer import BODY_COLUMNS, TableWriter, body_values
@@ -67,7 +69,6 @@ class _Exporter:
 
     def scene(self) -> dict[str, Any]:
         world, units = self.world, self.units
-        folder = self.path.resolve().parent
         scene = {
             "format": FORMAT,
             "name": world.info.name,
@@ -78,12 +79,22 @@ class _Exporter:
             "epoch": self._epoch(),
             "dt": world.dt,
             "duration": world.info.duration,
-            "plugins": [_relative(file, folder) for file in world.registry.plugin_files],
+            "plugins": [self._plugin(file) for file in world.registry.plugin_files],
             "systems": list(self._systems()),
             "camera": self._camera(),
             "visuals": scene_values(world.view.visuals),
         }
         return {key: value for key, value in scene.items() if value or value == 0} | {"bodies": list(self._bodies())}
+
+    def _plugin(self, file: Path) -> str:
+        """A built-in one is copied, since the install may move. Others are relative, if they share a folder."""
+        folder = self.path.resolve().parent
+        if file.is_relative_to(BUILT_IN_SCENES):
+            with replacing(copy := self._beside(file.name)) as partial:
+                partial.write_bytes(file.read_bytes())
+            return copy.name
+        is_near = file.parts[:2] == folder.parts[:2] or file.is_relative_to(folder)
+        return Path(os.path.relpath(file, folder)).as_posix() if is_near else str(file)
 
     def _epoch(self) -> str | None:
         if self.world.info.epoch is None or self.units is None:
@@ -119,6 +130,9 @@ class _Exporter:
             for row, component in zip(*self.world.members(kind), strict=True):
                 if not self._is_orphaned(component):
                     components[int(row)][name] = self._values(component)
+        for body, horizon in default_horizons(self.world).items():  # left out, it follows an edit of the mass
+            if (values := components[self.world[body].row].get(scene_name(BlackHole), {})).get("horizon") == horizon:
+                del values["horizon"]
         kinds = [KINDS[code] for code in self.world.columns.kind.tolist()]
         tables = itertools.count(1)
         runs = itertools.groupby(range(len(kinds)), lambda row: (kinds[row], components.get(row, {})))
@@ -182,10 +196,6 @@ class _Exporter:
         path = self.path.with_name(f"{self.path.name}.{ending}")
         check_output(path, self.world.inputs)
         return path
-
-
-def _relative(file: Path, folder: Path) -> str:
-    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else str(file)
 
 
 def _hex_colors(colors: np.ndarray) -> list[str | None]:

@@ -1,6 +1,5 @@
 """From a scene file to a World that is ready to run."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -8,11 +7,11 @@ import numpy as np
 from gravwell.components.fields import Mark
 from gravwell.engine.ecs.info import SceneInfo
 from gravwell.engine.ecs.world import World
-from gravwell.engine.errors import suggest
-from gravwell.engine.gfx.view import CENTER_OF_MASS, View
+from gravwell.engine.gfx.view import View
 from gravwell.engine.plugins.loading import Plugin, build_registry
 from gravwell.engine.plugins.trust import Trust
 from gravwell.engine.scene.attachments import attach_files, check_pictures
+from gravwell.engine.scene.camera import check_camera
 from gravwell.engine.scene.catalog import find_scene
 from gravwell.engine.scene.document import Node
 from gravwell.engine.scene.entries import read_entry
@@ -24,7 +23,7 @@ from gravwell.engine.scene.spec import Settings, UnitNames
 from gravwell.engine.scene.system_list import add_systems, check_systems
 from gravwell.engine.scene.timestep import default_dt
 from gravwell.engine.scene.units import Units
-from gravwell.engine.scene.validation import Validator, sequence
+from gravwell.engine.scene.validation import Validator
 
 
 def load_scene(
@@ -38,6 +37,7 @@ def load_scene(
 
     named = [(folder_of(node) / node.as_text(), node.where) for node in source.plugins]
     world.registry = build_registry(plugins, named, trust)
+    world.sources += [file for file, _ in named if file.is_symlink()]  # the registry knows only their targets
     for warning in world.registry.warnings:
         world.warn(warning)
 
@@ -46,7 +46,7 @@ def load_scene(
     attach_files(world, validator.mentions[Mark.FILE])
     populate(world, entries, _epochs(source, settings, validator), validator.mentions[Mark.BODY])
     check_pictures(world, validator.mentions[Mark.FILE])
-    _check_camera(world, source.settings.get("camera"))
+    check_camera(world, source.settings.get("camera"))
     if settings.recenter:
         _recenter(world)
     if settings.dt is None:
@@ -54,17 +54,6 @@ def load_scene(
     check_systems(world, places, source.root)
     warn_of_slips(world, entries)
     return world
-
-
-def camera_references(world: World, references: Iterable[str]) -> dict[str, str]:
-    """Those that exist, each as it would be in a fresh scene of these bodies, whose ids count from 1."""
-    found = {}
-    for name in references:
-        if name in world or name == CENTER_OF_MASS:
-            found[name] = name
-        elif re.fullmatch(r"#[0-9]{1,15}", name) and int(name[1:]) in world:
-            found[name] = f"#{world[int(name[1:])].row + 1}"
-    return found
 
 
 def _units(source: Source) -> Units | None:
@@ -108,14 +97,6 @@ def _epochs(source: Source, settings: Settings, validator: Validator) -> list[fl
             epoch, last = validator.build(Settings, source.root.holding({"epoch": node})).epoch, node
         epochs.append(epoch)
     return epochs[::-1]
-
-
-def _check_camera(world: World, camera: Node | None) -> None:
-    keys = (camera and camera.value) or {}
-    for node in (*sequence(keys.get("follow")), *sequence(keys.get("frame"))):
-        if not camera_references(world, [name := node.as_text()]):
-            names = [CENTER_OF_MASS, *filter(None, world.names)]
-            raise node.error(f"there is no body named {name!r}: {suggest(name, names)}")
 
 
 def _recenter(world: World) -> None:

@@ -1,6 +1,6 @@
 """`--set KEY=VALUE`: finding its place in a scene's nodes, and applying it to a world that is under way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +11,12 @@ from gravwell.components.base import Model, parameters
 from gravwell.components.fields import Mark
 from gravwell.components.handles import Kind, Render
 from gravwell.engine.ecs.body import Body
-from gravwell.engine.ecs.system import key_of
+from gravwell.engine.ecs.horizons import horizons_following
+from gravwell.engine.ecs.system import key_of, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.scene.attachments import attach_files, check_pictures
+from gravwell.engine.scene.camera import check_camera
 from gravwell.engine.scene.document import Node, read_value
 from gravwell.engine.scene.limits import MAX_DEPTH
 from gravwell.engine.scene.spec import BodySpec, Settings
@@ -57,7 +59,18 @@ def find_named(names: Sequence[str | None], steps: list[str], value: Node) -> tu
             return names.index(name), steps[length:]
     if steps[0].isdecimal():
         return _index(steps[0], len(names), value), steps[1:]
-    raise value.error(f"nothing in `bodies` is named {steps[0]!r}: {suggest(steps[0], filter(None, names))}")
+    advice = f"{suggest(steps[0], filter(None, names))} (an entry without a `name` goes by its place, from 0)"
+    raise value.error(f"nothing in `bodies` is named {steps[0]!r}: {advice}")
+
+
+def find_system(kinds: Mapping[str, str], name: str, place: Node) -> str:
+    """The key that a name stands for, given each system's kind by its key. The only one of a kind needs no `id`."""
+    keys = [key for key, kind in kinds.items() if kind == name]
+    if name in kinds or not keys:
+        return name
+    if len(keys) > 1:
+        raise place.error(f"there are {len(keys)} {name!r} systems: name one by its id, {' or '.join(keys)}")
+    return keys[0]
 
 
 def apply_overrides(world: World, overrides: Sequence[str]) -> None:
@@ -66,11 +79,12 @@ def apply_overrides(world: World, overrides: Sequence[str]) -> None:
         steps, value = parse_override(override)
         validator = Validator(world.units)
         try:
-            _apply(world, steps, value, validator)
+            with horizons_following(world):
+                _apply(world, steps, value, validator)
         except SceneError as error:
             raise value.error(str(error).removeprefix(f"{value.where}: ")) from None
         for node in validator.mentions[Mark.BODY]:
-            if node.as_text() not in world:
+            if node.as_text() not in world and node.as_text() in _texts(value):  # the others were there already
                 raise value.error(f"there is no body named {node.as_text()!r}")
         attach_files(world, validator.mentions[Mark.FILE])
         check_pictures(world, validator.mentions[Mark.FILE])
@@ -96,6 +110,8 @@ def _apply(world: World, steps: list[str], value: Node, validator: Validator) ->
         _set_body(world, world[int(world.entities[row])], rest, value, validator)
     elif key in ("camera", "visuals"):
         _update(getattr(world.view, key), rest, value, validator)
+        if key == "camera":
+            check_camera(world, with_value(value.holding({}), rest, value))
     elif (setting := getattr(_changed(Settings(), steps, value, validator), key)) is None:
         raise SceneError(f"{key} needs a value")
     elif key == "seed":
@@ -106,6 +122,7 @@ def _apply(world: World, steps: list[str], value: Node, validator: Validator) ->
 
 def _set_system(world: World, key: str, steps: list[str], value: Node, validator: Validator) -> None:
     present, known = {key_of(system): system for system in world.systems}, world.registry.systems
+    key = find_system({key: scene_name(type(system)) for key, system in present.items()}, key, value)
     if not steps and isinstance(value.value, bool):
         steps = ["enabled"]
     if key in present:
@@ -160,6 +177,14 @@ def _as_node(data: Any, place: Node) -> Node:
     if isinstance(data, dict):
         return place.holding({key: _as_node(item, place) for key, item in data.items()})
     return place.holding([_as_node(item, place) for item in data] if isinstance(data, list) else data)
+
+
+def _texts(node: Node) -> Iterator[str]:
+    if isinstance(node.value, dict | list):
+        for item in node.value.values() if isinstance(node.value, dict) else node.value:
+            yield from _texts(item)
+    elif node.value is not None:
+        yield node.as_text()
 
 
 def _index(step: str, count: int, value: Node) -> int:

@@ -9,7 +9,7 @@ from gravwell.engine.scene.catalog import find_scene
 from gravwell.engine.scene.document import Node, read_document
 from gravwell.engine.scene.files import folder_of
 from gravwell.engine.scene.limits import MAX_DEPTH
-from gravwell.engine.scene.overrides import find_named, parse_override, with_value
+from gravwell.engine.scene.overrides import find_named, find_system, parse_override, with_value
 from gravwell.engine.scene.spec import FORMAT, STRUCTURE, Settings
 from gravwell.engine.scene.validation import check_keys, mapping, sequence, shown
 
@@ -60,12 +60,20 @@ def _read(path: Path, heirs: tuple[Path, ...]) -> Source:
     source.plugins += sequence(keys.get("plugins"))
     for key in (key for key in keys if key not in STRUCTURE):
         source.settings[key] = _merged(source.settings.get(key), keys[key])
-    for key, parameters in _systems(keys.get("systems")).items():
+    inherited, listed = _kinds(source), _systems(keys.get("systems"))
+    for key, parameters in listed.items():
+        if "id" not in parameters.value:
+            free = {other: kind for other, kind in inherited.items() if other == key or other not in listed}
+            key = find_system(free, key, parameters.key or parameters)
         source.systems[key] = _merged(source.systems.get(key), parameters)
     bodies = _bodies(keys.get("bodies"))
     source.bodies += bodies
     source.epochs += [source.settings.get("epoch")] * len(bodies)
     return source
+
+
+def _kinds(source: Source) -> dict[str, str]:
+    return {key: (node.key or node).as_text() for key, node in source.systems.items()}
 
 
 def _base_path(node: Node, heirs: tuple[Path, ...]) -> Path:
@@ -136,7 +144,7 @@ def _override(source: Source, override: str) -> None:
         index, steps = find_named([name.as_text() if name else None for name in names], steps, value)
         source.bodies[index] = with_value(source.bodies[index], steps, value)
     elif key == "systems" and steps:
-        name, *steps = steps
+        name, steps = find_system(_kinds(source), steps[0], value), steps[1:]
         old = source.systems.get(name) or Node({}, value.source, key=value.holding(name))
         given = old.holding({key: node for key, node in old.value.items() if key != "enabled"})
         source.systems[name] = _merged(given, _parameters(with_value(given, steps, value)))

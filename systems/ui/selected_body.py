@@ -2,8 +2,6 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -16,6 +14,7 @@ from gravwell.components import BlackHole, Name, Render
 from gravwell.components.base import Model, parameters
 from gravwell.components.dimensions import DENSITY, LENGTH, MASS, SPEED, TIME
 from gravwell.components.handles import KINDS, Kind
+from gravwell.engine.ecs.horizons import horizons_following
 from gravwell.engine.ecs.system import FrameSystem, Phase, scene_name
 from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
@@ -53,7 +52,7 @@ class SelectedBodyPanel(FrameSystem):
         if body is None or (row := snapshot.row_of(body)) is None:
             widgets.note("Or click one in the scene.")
             return
-        form = Form(frame, partial(_horizon_following, body))
+        form = Form(frame, horizons_following)
         with widgets.scope(str(body)):
             _buttons(frame, body)
             _basics(form, body, row)
@@ -92,21 +91,6 @@ def _basics(form: Form, body: int, row: int) -> None:
         form.number("Density", density, Scale(DENSITY, 0), form.edit("density", partial(_set_density, body)))
     color = None if np.isnan(snapshot.colors[row, 0]) else tuple(snapshot.colors[row].tolist())
     form.color("Colour", color, form.edit("colour", lambda world, rgb: setattr(world[body][Render], "color", rgb)))
-
-
-@contextmanager
-def _horizon_following(body: int, world: World) -> Iterator[None]:
-    """A horizon that was left to its default keeps up with an edit of the mass, the spin or the radius."""
-
-    def default() -> float | None:
-        it = world[body]
-        sized = BlackHole in it and (it.radius if world.c is None else it.mass * world.G)
-        return it[BlackHole].default_horizon(it.mass, it.radius, world.G, world.c) if sized else None
-
-    before = default()
-    yield
-    if before and (after := default()) and math.isclose(world[body][BlackHole].horizon, before):
-        world[body][BlackHole].horizon = after
 
 
 def _set_kind(body: int, world: World, kind: Kind) -> None:

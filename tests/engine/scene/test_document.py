@@ -117,3 +117,13 @@ def test_a_mistake_is_told_with_its_place_and_remedy(refusal, text, place, advic
     message = refusal(text)
     assert message.startswith(f"scene.yaml:{place}: ")
     assert advice in message
+
+
+@pytest.mark.parametrize("vector", ["[1,000, 2]", "[2, 384,400]", "[1,000,000]"])
+def test_a_thousands_separator_does_not_make_a_third_coordinate(refusal, vector):
+    assert "reads as two numbers" in refusal(f"bodies: [{{mass: 1, position: {vector}}}]")
+
+
+@pytest.mark.parametrize("vector", ["[1,100,2]", "[0,100, 2]", "[1, 100, 2]"])
+def test_coordinates_need_no_spaces(load, vector):
+    assert load(f"bodies: [{{mass: 1, position: {vector}}}]").positions[0, 1] == 100

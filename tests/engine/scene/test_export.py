@@ -125,10 +125,10 @@ def test_an_export_loads_after_a_named_body_is_renamed_or_removed(load, scene):
     world = gravwell.load(scene)
     world[NAMED[scene]].name = "Other"
     world.export("renamed.yaml")
-    assert (len(gravwell.load("renamed.yaml").systems), world.warnings) == (len(world.systems), [])
+    assert (len(gravwell.load("renamed.yaml", trust=True).systems), world.warnings) == (len(world.systems), [])
     world.remove(world["Other"])
     world.export("removed.yaml")
-    assert len(gravwell.load("removed.yaml")) == len(world)
+    assert len(gravwell.load("removed.yaml", trust=True)) == len(world)
 
 
 def test_burns_follow_a_renamed_craft():
@@ -136,3 +136,9 @@ def test_burns_follow_a_renamed_craft():
     world["Craft"].name, world["Earth"].name = "Probe", "Home"
     world.run(30_000)
     assert (world["Probe"].orbit().a, world.warnings) == (approx(42_164, rel=1e-4), [])
+
+
+def test_an_export_does_not_depend_on_where_gravwell_is_installed(tmp_path):
+    gravwell.load("solar_sail").export(tmp_path / "sail.yaml")
+    plugins = gravwell.load(tmp_path / "sail.yaml", trust=True).registry.plugin_files
+    assert [file.parent for file in plugins] == [tmp_path]

@@ -240,3 +240,12 @@ def test_dates_are_read_in_every_form_that_cannot_be_misread(text):
 def test_a_doubtful_date_is_refused(text):
     with pytest.raises(gravwell.SceneError, match="expected a date such as"):
         parse_epoch(text)
+
+
+def test_an_invented_body_does_not_bend_an_import_on_its_way_to_the_epoch(load):
+    scene(a=horizons())
+    alone, intruded = (
+        load(f"extends: solar_system\nbodies: [horizons: a.txt, {more}]")["Ceres"].position
+        for more in ("", "{mass: 0.5, position: [8, 0]}")
+    )
+    assert kilometres(alone - intruded) < 1
