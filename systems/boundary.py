@@ -36,8 +36,17 @@ class BoundarySystem(System):
         if len(rows):
             reflect = _off_sphere if self.shape == "sphere" else _off_box
             position, velocity = reflect(offset[rows], world.direction * columns.velocity[rows], room[rows], world.dt)
+            velocity = _with_work_done(velocity, world.accelerations[rows], position - offset[rows], world.dt)
             columns.begin_edit()
             columns.position[rows], columns.velocity[rows] = position + self.center, world.direction * velocity
+
+
+def _with_work_done(v: Floats, a: Floats, shift: Floats, dt: float) -> Floats:
+    """Folding a body back moves it through the field. Without this, each bounce would gain or lose energy."""
+    speed2 = _dot(v, v)
+    bounced = (speed2 > 0) & (_dot(shift, shift) <= speed2 * (4 * dt) ** 2)  # the others began outside
+    gain = np.divide(2 * _dot(a, shift), speed2, out=np.zeros(len(v)), where=bounced)
+    return np.asarray(v * np.sqrt(np.maximum(1 + gain, 0))[:, None])
 
 
 def _off_box(x: Floats, v: Floats, room: Floats, dt: float) -> tuple[Floats, Floats]:

@@ -77,7 +77,8 @@ def _tolerance(leg: Leg, a: int, b: int, curve: Curve, reach: float) -> float:
 def first_touch(leg: Leg, radius: Floats, sticky: bool, a: int, b: int, start: float) -> float:
     """The first s from `start` at which two bodies are in contact, or infinity (conservative advancement).
 
-    Sticky bodies need only touch. Others must also be closing faster than at rest, or overlap deeply.
+    Sticky bodies need only touch, unless one is just lifting off. Others must also be closing faster than at rest,
+    or overlap deeply.
     """
     reach = radius[a] + radius[b]
     if not reach > 0:
@@ -90,14 +91,16 @@ def first_touch(leg: Leg, radius: Floats, sticky: bool, a: int, b: int, start: f
     standstill = 1e3 * touching * abs(leg.times[1] - leg.times[0]) / leg.tick * strictness**2
     slow = max(standstill, resting_rate(leg, bend, reach) * strictness)
     deep = 2 * SKIN * reach * strictness
+    parting = standstill / strictness**4
     s, steps = start, 0
     while s <= leg.last:
         offset, rate = offset_and_rate(curve, s)
         distance = math.sqrt(dot(offset, offset))
         gap, closing = distance - reach, -dot(offset, rate) / distance
-        if gap <= touching and (sticky or gap <= -deep or closing >= slow):
+        lifting_off = sticky and abs(gap) <= touching and closing < -parting
+        if gap <= touching and not lifting_off and (sticky or gap <= -deep or closing >= slow):
             return s
-        step = _safe_step(gap, closing, bend) if gap > touching else 0.0
+        step = _safe_step(max(gap, 0.0), closing, bend) if gap > touching or lifting_off else 0.0
         if not sticky:  # aiming a little past each limit, or s would creep up on it for ever
             if closing < slow:
                 step = max(step, (1.01 * slow - closing) / bend)

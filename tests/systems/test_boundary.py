@@ -70,3 +70,11 @@ def test_an_empty_world_runs(mode):
     world = walled(mode=mode, shape="box")
     world.step()
     assert world.ticks == 1
+
+
+def test_bounces_under_gravity_keep_the_energy():
+    world = default_world(BoundarySystem(size=1.5), dt=0.01)
+    world.spawn(mass=1)
+    body = world.spawn(position=(0.6, 0), velocity=(0, np.sqrt(2.5)))  # a = 1.2 and e = 0.5
+    world.run(until=100)
+    assert body.orbit().a == approx(1.2, rel=1e-3)

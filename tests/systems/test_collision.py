@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from reference_orbits import default_world
 
 from gravwell import Collision, Force, SceneError, World
 from gravwell.components import BlackHole, Trail
@@ -353,3 +354,12 @@ def test_an_elastic_pair_under_gravity_keeps_its_energy_through_many_bounces():
     world.run(until=12 * period)
     assert len(world.events) == 12
     assert world.energy() == approx(-1, rel=2e-3)
+
+
+@pytest.mark.parametrize(("method", "error"), [("radau", 1e-9), ("verlet", 1e-4)])
+def test_a_ball_thrown_up_from_the_surface_flies_until_it_lands(method, error):
+    world = default_world(method=method, dt=0.002)
+    world.spawn(mass=1, radius=1)
+    world.spawn(position=(1, 0), velocity=(1, 0))  # on a radial orbit with a = 1
+    world.run(until=6)
+    assert [event.time for event in world.events] == approx([np.pi + 2], abs=error)
