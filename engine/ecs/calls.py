@@ -50,17 +50,18 @@ def settle(world: "World", author: System | None = None) -> None:
         if author is None:
             raise
         raise failure(author, error) from error
-    if columns.before_edits is not None:
-        edited = Edited(columns.before_edits, columns.motion(), columns.laws_changed)
-        columns.before_edits, columns.laws_changed = None, False
-        dispatch(world, edited)
-    if world._pending and not world._delivering:
-        world._delivering = True
-        try:
-            while world._pending:
-                dispatch(world, world._pending.popleft())
-        finally:
-            world._delivering = False
+    if columns.before_edits is None and not world._pending:
+        return
+    nested, world._delivering = world._delivering, True  # other events wait until all have heard of the edit
+    try:
+        if columns.before_edits is not None:
+            edited = Edited(columns.before_edits, columns.motion(), columns.laws_changed)
+            columns.before_edits, columns.laws_changed = None, False
+            dispatch(world, edited)
+        while world._pending and not nested:
+            dispatch(world, world._pending.popleft())
+    finally:
+        world._delivering = nested
 
 
 def dispatch(world: "World", event: Any) -> None:

@@ -28,6 +28,7 @@ from gravwell.systems.monitor.totals import (
 
 FEW_BODIES = 300  # up to this, measuring takes well under a millisecond
 _ESTIMABLE = 3e-5  # of the energy; for contacts that shift less, a sum over all bodies is not worth its time
+_BULK_SHARE = 1e-9  # of the energy of the centre of mass stays in the scale, to cover its rounding
 _DOUBTFUL = 3e-4  # of the energy; smaller doubts are ignored, or a crowd's many would hide its true error
 
 
@@ -55,7 +56,8 @@ class Ledger(Model):
         """Take the present state as exact."""
         totals, potential = _measure(world)
         self.expected, self.energy_drift = totals - world.supplied, 0.0
-        self.sizes[0] = max(self.sizes.item(0), ENERGY_SHARE * (totals.item(ENERGY) - 2 * potential))
+        _, bulk = _bulk(world, totals, potential)
+        self.sizes[0] = max(self.sizes.item(0), ENERGY_SHARE * (totals.item(ENERGY) - bulk - 2 * potential))
         return self._compare(world, totals, potential)
 
     def read(self, world: World) -> Reading:
@@ -91,14 +93,24 @@ class Ledger(Model):
             drift[ENERGY] = self.energy_drift
         drift[ENERGY] -= min(max(drift[ENERGY] - self.energy_drift, -self.doubt), self.doubt)
         raise_sizes(sizes, columns.position[None], columns.velocity[None], columns.mass, False)
-        sizes[0] = max(sizes.item(0), abs(expected.item(ENERGY)))
+        velocity, bulk = _bulk(world, expected, potential)
+        sizes[0] = max(sizes.item(0), abs(expected.item(ENERGY) - bulk), _BULK_SHARE * bulk)
         energy, momentum, angular_momentum, moment = sizes.tolist()
         # This is not kept, since the speed of one close passage would hide all later errors.
-        energy = max(energy, ENERGY_SHARE * (totals.item(ENERGY) - 2 * potential))
+        energy = max(energy, ENERGY_SHARE * (totals.item(ENERGY) - bulk - 2 * potential))
         scales = energy, momentum, angular_momentum, moment + momentum * abs(world.time)
-        lengths = abs(drift[ENERGY]), *(math.hypot(*drift[part]) for part in (MOMENTUM, ANGULAR_MOMENTUM, MOMENT))
+        inner_drift = drift[ENERGY] - float(velocity @ drift[MOMENTUM])
+        lengths = abs(inner_drift), *(math.hypot(*drift[part]) for part in (MOMENTUM, ANGULAR_MOMENTUM, MOMENT))
         errors = [length / scale if scale else 0.0 for length, scale in zip(lengths, scales, strict=True)]
         return Reading(totals, potential, drift[ENERGY], sizes, errors)
+
+
+def _bulk(world: World, totals: Floats, potential: float) -> tuple[Floats, float]:
+    """The velocity and energy of the centre of mass, if they are so large that they would hide errors; else zero."""
+    velocity = totals[MOMENTUM] / (world.columns.mass.sum() or 1.0)
+    energy = float(velocity @ totals[MOMENTUM]) / 2
+    dominates = potential < 0 and energy > totals.item(ENERGY) - energy - 2 * potential
+    return (velocity, energy) if dominates and not world.schedule.other_forces else (np.zeros(3), 0.0)
 
 
 def _measure(world: World) -> tuple[Floats, float]:

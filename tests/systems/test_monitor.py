@@ -4,6 +4,7 @@ import numba
 import numpy as np
 import pytest
 from pytest import approx
+from reference_orbits import default_world
 
 import gravwell
 from gravwell import Force, SceneError, World
@@ -333,3 +334,27 @@ def test_the_thread_count_changes_no_bit():
 def test_impossible_parameters_are_refused(parameters):
     with pytest.raises(SceneError, match=next(iter(parameters))):
         MonitorSystem(**parameters)
+
+
+def test_a_moving_system_hides_no_error():
+    errors = []
+    for drift in (0, 10):
+        world = default_world(method="rk4", dt=0.25)
+        world.spawn_many(mass=[1, 1e-6], position=[(0, 0, 0), (1, 0, 0)], velocity=[(0, 0, drift), (0, 1, drift)])
+        world.run(until=1000)
+        errors.append(world.system("monitor").report(world).energy_error)
+    assert errors[0] > 1e-2
+    assert errors[1] == approx(errors[0], rel=1e-3)
+
+
+def test_a_handler_that_stops_the_run_causes_no_alarm():
+    def stop(collision):
+        raise InterruptedError
+
+    world = default_world(G=0, dt=1)
+    world.spawn_many(mass=[1, 3], radius=0.1, position=[(-5, 0), (0, 0)], velocity=[(20, 0), (0, 0)])
+    world.on(gravwell.Collision, stop)
+    with pytest.raises(InterruptedError):
+        world.run(until=5)
+    world.run(until=5)
+    assert world.system("monitor").report(world).energy_error < 1e-12
