@@ -34,6 +34,22 @@ def find_row(snapshot: Snapshot, reference: str | None) -> int | None:
     return snapshot.row_of(int(reference[1:])) if is_id else None
 
 
+def heir_of(snapshot: Snapshot, body: int | None) -> int | None:
+    """The id of the body that this one is now part of, which may be itself."""
+    for event in snapshot.events:
+        if event.ids[1] == body and event.outcome != "bounce":
+            body = event.ids[0]
+    return None if body is None or snapshot.row_of(body) is None else body
+
+
+def _row_or_heir(snapshot: Snapshot, reference: str | None) -> int | None:
+    if (row := find_row(snapshot, reference)) is not None or reference in (None, CENTER_OF_MASS):
+        return row
+    lost = (event.ids[1] for event in snapshot.events if reference in (event.names[1], f"#{event.ids[1]}"))
+    heir = heir_of(snapshot, next(lost, None))
+    return None if heir is None else snapshot.row_of(heir)
+
+
 def center_of_mass(masses: Floats, vectors: Floats) -> Floats:
     """The mean of (..., N, 3) vectors by mass. Test particles alone weigh equally."""
     total = masses.sum()
@@ -43,7 +59,7 @@ def center_of_mass(masses: Floats, vectors: Floats) -> Floats:
 
 def locate(snapshot: Snapshot, reference: str | None) -> tuple[Floats, Floats] | None:
     """The position and velocity of a body or of the centre of mass."""
-    if (row := find_row(snapshot, reference)) is not None:
+    if (row := _row_or_heir(snapshot, reference)) is not None:
         return snapshot.positions[row], snapshot.velocities[row]
     if reference == CENTER_OF_MASS:
         masses = snapshot.masses

@@ -56,17 +56,17 @@ def _stamp(file: Path) -> tuple[int, int] | None:
 def reload(stage: Stage, source: Source) -> bool:
     """Load the files again, and say whether the scene had to restart. After an error, nothing has changed."""
     loaded = source.load()
-    old, new = stage.initial, capture(loaded)
+    shown, old, new = stage.initial.view, stage.timeline.loaded_at(stage.world.ticks), capture(loaded)
     restart = not (is_save(source.scene) or _same_bodies(old, new))
-    if not restart:
-        stage.edit_from_files("reload", lambda world: _carry_over(stage, world, old, new))
+    if not restart and _all_but_bodies(old) != _all_but_bodies(new):
+        stage.edit_from_files("reload", lambda world: _carry_over(stage, world, old, new), new)
     stage.source, stage.initial, stage.files = source, new, source.files_of(loaded)
     stage.world.sources = loaded.sources
     if restart:
-        stage.reset("reload")
+        stage.reset("reload", asked_for=False)
     if not is_save(source.scene):
         for part in ("camera", "visuals"):
-            for name, value in _changes(getattr(old.view, part), getattr(new.view, part)).items():
+            for name, value in _changes(getattr(shown, part), getattr(new.view, part)).items():
                 setattr(getattr(stage.view, part), name, value)
     return restart
 
@@ -143,6 +143,12 @@ def _same_bodies(old: WorldState, new: WorldState) -> bool:
     return (old.units, old.names, _components(old)) == (new.units, new.names, _components(new)) and all(
         np.array_equal(old.columns[name], new.columns[name], equal_nan=True) for name in columns
     )
+
+
+def _all_but_bodies(state: WorldState) -> object:
+    """Edited code shows as new classes."""
+    systems = [(type(system), _settings(system)) for system in state.systems]
+    return state.G, state.c, state.clock.dt, systems, state.registry, state.files, state.info
 
 
 def _laws(state: WorldState) -> object:

@@ -11,6 +11,7 @@ from pathlib import Path as FilePath
 from time import perf_counter
 from typing import Any
 
+from gravwell.engine.ecs.clock import Clock
 from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.world import World
 from gravwell.engine.gfx.view import CameraSettings, View
@@ -55,11 +56,11 @@ class Status:
     paused: bool
     seeking: bool
     """Both as they were for this snapshot. `Playback` may be ahead."""
-    ticks_back: float
-    """How far the snapshot lies before the end of its tick."""
     first_tick: int
     last_tick: int
     edit_ticks: tuple[int, ...]
+    clocks: tuple[Clock, ...]
+    """As it stood at the start and after each edit, since an edit may change `dt`."""
     timeline_bytes: int
     ticks_run: int
     """Replays included."""
@@ -92,7 +93,7 @@ class Simulation:
         self._published_at = 0.0
         self.stage = Stage(Source(""), World())
         nothing = take_snapshot(self.stage.world)
-        self._published = nothing, self._status(nothing)
+        self._published = nothing, self._status()
         self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
         self._thread.start()
 
@@ -249,7 +250,7 @@ class Simulation:
         shown = self._last_tick.inside(self._whole, -playback.owed if playback.running else 0)
         playback.meter()
         with self._lock:
-            self._published, self._wanted = (shown, self._status(shown)), False
+            self._published, self._wanted = (shown, self._status()), False
             self._outbox += self._finished
         self._finished, self._published_at = [], perf_counter()
 
@@ -261,7 +262,7 @@ class Simulation:
             self._finished.append(Job(lambda: None, requested=False, error=error))
             return self._published[0]
 
-    def _status(self, shown: Snapshot) -> Status:
+    def _status(self) -> Status:
         stage, timeline = self.stage, self.stage.timeline
         return Status(
             source=stage.source,
@@ -270,10 +271,10 @@ class Simulation:
             home=stage.initial.view.camera,
             paused=self.playback.paused,
             seeking=self.playback.goal is not None,
-            ticks_back=(stage.world.time - shown.time) / shown.dt,
             first_tick=timeline.first,
             last_tick=timeline.last,
             edit_ticks=timeline.edit_ticks,
+            clocks=tuple(stretch.start.clock for stretch in timeline.stretches),
             timeline_bytes=timeline.nbytes,
             ticks_run=stage.ticks_run,
             undo=stage.undos.label,

@@ -40,21 +40,29 @@ class Stage:
         self.ticks_run = 0
         self._numbers = itertools.count(1)
         self._version = 0
-        self._saved_versions = {0}
+        self._version_in_scene = {0}
+        self._version_in_save: dict[Path, int] = {}
         self._gesture: Hashable = None
         self._since_keyframe = self._since_save = 0.0
 
     @property
     def unsaved(self) -> bool:
         """Whether closing it would lose edits, or a long computation."""
-        return self._version not in self._saved_versions or self._since_save > _WORTH_SAVING_SECONDS
+        return not self._is_in_files() or self._since_save > _WORTH_SAVING_SECONDS
+
+    def _is_in_files(self) -> bool:
+        return self._version in self._version_in_scene or self._version in self._version_in_save.values()
 
     def save(self, path: Path, write: Callable[[World, Path], None] = World.save) -> None:
         write(self.world, path)
-        self._saved_versions.add(self._version)
+        self._version_in_save.pop(path.resolve(), None)
+        if self.timeline.next_edit(self.world.ticks) is None:  # a save from a rewound moment lacks the later edits
+            self._version_in_save[path.resolve()] = self._version
         self._since_save = 0.0
 
-    def edit(self, label: str, change: Callable[[World], Result], gesture: Hashable = None) -> Result:
+    def edit(
+        self, label: str, change: Callable[[World], Result], gesture: Hashable = None, loaded: WorldState | None = None
+    ) -> Result:
         """Make a change, wholly or not at all. Edits in a row with one `gesture` are undone together."""
         before = self._moment(label)
         try:
@@ -67,20 +75,22 @@ class Stage:
         if gesture is None or gesture != self._gesture:
             self.undos.push(before)
         self.redos.clear()
-        self.timeline.branch(after)
+        self.timeline.branch(after, loaded)
         self._version, self._gesture = next(self._numbers), gesture
         return result
 
-    def edit_from_files(self, label: str, change: Callable[[World], object]) -> None:
+    def edit_from_files(self, label: str, change: Callable[[World], object], loaded: WorldState) -> None:
         """An edit that the scene's files already hold, so that it adds nothing to save."""
-        saved = self._version in self._saved_versions
-        self.edit(label, change)
+        saved = self._is_in_files()
+        self.edit(label, change, loaded=loaded)
         if saved:
-            self._saved_versions.add(self._version)
+            self._version_in_scene.add(self._version)
 
-    def reset(self, label: str = "reset") -> None:
-        self.edit(label, lambda world: self.put(self.initial))
-        self._version, self._since_save = 0, 0.0
+    def reset(self, label: str = "reset", asked_for: bool = True) -> None:
+        """Unless the user asked for it, work that was unsaved stays so: undo still holds it."""
+        at_risk = not (asked_for or self._is_in_files())
+        self.edit(label, lambda world: self.put(self.initial), loaded=self.initial)
+        self._version, self._since_save = self._version if at_risk else 0, 0.0
 
     def undo(self) -> str | None:
         """Returns what was undone."""

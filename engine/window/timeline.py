@@ -19,6 +19,8 @@ class Stretch:
     """The run from one edit to the next."""
 
     start: WorldState
+    loaded: WorldState
+    """The scene as its files stood when this stretch last heard from them."""
     keyframes: list[WorldState] = field(default_factory=list)
     """Later states, in order. They only shorten a replay, so any of them can be dropped."""
 
@@ -26,7 +28,7 @@ class Stretch:
 class Timeline:
     def __init__(self, start: WorldState, budget: int = TIMELINE_BYTES) -> None:
         self.budget = budget
-        self.stretches = [Stretch(start)]
+        self.stretches = [Stretch(start, start)]
         self.last = tick_of(start)
         """The furthest tick that has been reached."""
         self.nbytes = start.nbytes
@@ -44,6 +46,9 @@ class Timeline:
         stretch = self._stretch_at(tick)
         return [stretch.start, *stretch.keyframes][bisect.bisect_right(stretch.keyframes, tick, key=tick_of)]
 
+    def loaded_at(self, tick: int) -> WorldState:
+        return self._stretch_at(tick).loaded
+
     def next_edit(self, tick: int) -> WorldState | None:
         """The state just after the first edit that is later than this tick."""
         return next((stretch.start for stretch in self.stretches if tick_of(stretch.start) > tick), None)
@@ -54,12 +59,12 @@ class Timeline:
             bisect.insort(self._stretch_at(tick_of(state)).keyframes, state, key=tick_of)
             self._fit_budget(state)
 
-    def branch(self, state: WorldState) -> None:
+    def branch(self, state: WorldState, loaded: WorldState | None = None) -> None:
         """Go on from an edited state, in place of whatever came at its tick or later."""
         earlier = [stretch for stretch in self.stretches if tick_of(stretch.start) < tick_of(state)]
         if earlier:
             earlier[-1].keyframes = [kept for kept in earlier[-1].keyframes if tick_of(kept) < tick_of(state)]
-        self.adopt([*earlier, Stretch(state)], tick_of(state))
+        self.adopt([*earlier, Stretch(state, loaded or self.loaded_at(tick_of(state)))], tick_of(state))
 
     def adopt(self, stretches: Sequence[Stretch], last: int) -> None:
         """Become another course of events, as undo needs."""

@@ -26,6 +26,9 @@ class DialogKeys(FrameSystem):
             return
         session.mouse_captured = False
         is_help = session.dialog.title == help.TITLE
+        if is_help and given.pressed("quit"):
+            session.dialog = None
+            return
         if not is_help:
             session.hold()
         if given.pressed("cancel") or (is_help and given.pressed("help")):

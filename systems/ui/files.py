@@ -18,7 +18,7 @@ from gravwell.systems.ui.file_chooser import choose_input, choose_output
 Proceed = Callable[[], object]
 
 _SCENES = ".yaml", ".yml", ".json"
-_PICTURES = ".png", ".jpg", ".jpeg"
+_PICTURES = ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp"
 
 
 class FileKeys(FrameSystem):

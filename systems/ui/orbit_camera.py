@@ -8,10 +8,9 @@ import numpy as np
 
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.camera import Camera
-from gravwell.engine.gfx.reference import find_row, reference_to
+from gravwell.engine.gfx.reference import find_row, heir_of, reference_to
 from gravwell.engine.gfx.view import CENTER_OF_MASS, CameraSettings
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.snapshot import Snapshot
 from gravwell.engine.window.frame import WindowFrame
 
 _DEGREES_A_PIXEL = 0.3
@@ -149,7 +148,7 @@ def _keep_references(frame: WindowFrame, steering: Steering) -> None:
 
     def present(reference: str) -> str | None:
         row = find_row(snapshot, reference)
-        body = _heir(snapshot, known.get(reference)) if row is None else int(snapshot.ids[row])
+        body = heir_of(snapshot, known.get(reference)) if row is None else int(snapshot.ids[row])
         if body is None:
             return reference if reference == CENTER_OF_MASS else None
         if row is None and body != known[reference]:
@@ -166,13 +165,6 @@ def _keep_references(frame: WindowFrame, steering: Steering) -> None:
             settings.target = tuple(frame.camera.reference.position_in(steering.last_target))
             steering.goal.pop("target", None)
             del frame.camera
-
-
-def _heir(snapshot: Snapshot, body: int | None) -> int | None:
-    for event in snapshot.events:
-        if event.ids[1] == body and event.outcome != "bounce":
-            body = event.ids[0]
-    return None if body is None or snapshot.row_of(body) is None else body
 
 
 def _azimuth_of(right: Floats) -> float:

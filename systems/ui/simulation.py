@@ -50,12 +50,7 @@ class SimulationPanel(FrameSystem):
         times = Scale(TIME, typical=200 * snapshot.dt)
         about = "Jump to the tick nearest a time, earlier or later, and pause."
         form.number("Go to", snapshot.time, times, lambda time: frame.session.seek(_tick_at(frame, time)), about)
-        tick = playback.pause_at
-        stop = (
-            None
-            if tick is None
-            else snapshot.time + (tick - snapshot.ticks + frame.session.status.ticks_back) * snapshot.dt
-        )
+        stop = None if playback.pause_at is None else _time_at(frame, playback.pause_at)
         form.number("Pause at", stop, times, partial(_pause_at, frame), "Play on until this time.", blank="never")
         assign = form.edit("dt", lambda world, dt: setattr(world, "dt", dt))
         form.number("Tick (dt)", snapshot.dt, Scale(TIME, 0), assign, "The simulated time in one tick.")
@@ -86,9 +81,15 @@ def _pause_at(frame: WindowFrame, time: float | None) -> None:
 
 
 def _tick_at(frame: WindowFrame, time: float) -> int:
-    """In slow motion the snapshot lies inside its tick."""
-    snapshot = frame.snapshot
-    ticks = (time - snapshot.time) / snapshot.dt
+    clocks = frame.session.status.clocks
+    clock = next((clock for clock in reversed(clocks) if clock.time <= time), clocks[0])
+    ticks = (time - clock.time) / clock.dt
     if abs(ticks) > 1e15:
         raise SceneError("that is too many ticks away")
-    return snapshot.ticks + round(ticks - frame.session.status.ticks_back)
+    return clock.ticks + round(ticks)
+
+
+def _time_at(frame: WindowFrame, tick: int) -> float:
+    clocks = frame.session.status.clocks
+    clock = next((clock for clock in reversed(clocks) if clock.ticks <= tick), clocks[0])
+    return clock.time + (tick - clock.ticks) * clock.dt

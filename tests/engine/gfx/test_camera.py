@@ -9,6 +9,7 @@ from gravwell.engine.gfx.camera import Camera
 from gravwell.engine.gfx.reference import ReferenceFrame, lagrange_points, reference_to
 from gravwell.engine.gfx.view import CameraSettings
 from gravwell.engine.snapshot import take_snapshot
+from gravwell.systems import CollisionSystem
 
 SIZE = (800, 600)
 
@@ -122,3 +123,9 @@ def test_lagrange_points_of_the_earth_and_moon():
 def test_impossible_settings_are_refused(fields):
     with pytest.raises(SceneError, match=next(iter(fields))):
         CameraSettings(**fields)
+
+
+def test_a_followed_body_that_has_merged_leaves_the_camera_with_the_survivor(world):
+    world.spawn_many(name=["Star", "Planet"], mass=[1, 0], radius=1, position=[(50, 0), (51, 0)])
+    world.run_system(CollisionSystem())
+    assert camera_for(world, follow="Planet", distance=6).target == approx([50, 0, 0])

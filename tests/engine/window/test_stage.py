@@ -118,3 +118,40 @@ def test_a_reload_keeps_a_system_that_was_added_in_the_window(source):
     Path(source.scene).write_text(CROWDED.replace("0.05", "0.07"))
     assert not reload(staged, source)
     assert (staged.world.system("drag").rate, staged.world.system("gravity").softening) == (0.25, 0.07)
+
+
+def test_edits_that_no_file_holds_stay_unsaved(source, tmp_path):
+    staged, save = Stage(source, source.load()), tmp_path / "a.gwell"
+    go_to(staged, 5)
+    staged.edit("kick", kick)
+    go_to(staged, 2)
+    staged.save(save)
+    assert staged.unsaved, "the save is from before the edit"
+    go_to(staged, 6)
+    staged.save(save)
+    staged.edit("kick", kick)
+    staged.save(save)
+    staged.undo()
+    assert staged.unsaved, "that save has been replaced"
+    Path(source.scene).write_text(CROWDED.replace("40", "41"))
+    assert reload(staged, source)
+    assert staged.unsaved, "only undo holds the edits"
+
+
+def test_a_reload_applies_what_a_rewound_moment_has_not_heard(source):
+    staged = Stage(source, source.load())
+    go_to(staged, 5)
+    Path(source.scene).write_text(CROWDED.replace("0.05", "0.07"))
+    reload(staged, source)
+    go_to(staged, 2)
+    reload(staged, source)
+    assert staged.world.system("gravity").softening == 0.07
+
+
+def test_a_new_comment_is_no_edit(source):
+    staged = Stage(source, source.load())
+    staged.edit("kick", kick)
+    staged.undo()
+    Path(source.scene).write_text(CROWDED + "# a remark")
+    reload(staged, source)
+    assert staged.redo() == "kick"

@@ -145,3 +145,19 @@ def test_a_large_scene_that_stands_still_is_drawn_once(play, monkeypatch):
     assert len(calls) == 1
     window.view.camera.azimuth = 90
     assert window.picture() != drawn
+
+
+def test_go_to_finds_a_time_on_either_side_of_a_change_of_dt(play):
+    window = play(ECCENTRIC).press("Simulation")
+    window.fill("Go to", "1").until(lambda: window.snapshot.ticks == 20)
+    window.fill("Tick (dt)", "0.5")
+    for typed, tick in ("0.5", 10), ("3", 24):
+        window.fill("Go to", typed).until(lambda tick=tick: window.snapshot.ticks == tick)
+    assert window.snapshot.time == 3
+
+
+def test_an_edit_is_plotted_as_a_step():
+    series = Series(1)
+    for sample in (0, 5), (3, 5), (3, 5), (3, 6), (3, 7), (4, 7):
+        series.add(sample)
+    assert series.table.tolist() == [[0, 3, 3, 4], [5, 5, 7, 7]]
