@@ -7,7 +7,8 @@ import esper
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gravwell.components import Name
+from gravwell.components import BlackHole, Name
+from gravwell.components.handles import KINDS
 from gravwell.engine.ecs.columns import read_only
 from gravwell.engine.ecs.spawning import add_component, in_units
 from gravwell.engine.errors import SceneError
@@ -117,6 +118,8 @@ class Body:
     def discard(self, kind: type) -> None:
         """Take a component away, if it has one."""
         with self._world._restructuring("remove_component"):
+            if kind is BlackHole and kind in self:
+                self._world.columns.kind[self.row] = KINDS.index("planet")
             self._world._entities.detach(self._living(), kind)
 
     def __getitem__(self, kind: type[Part]) -> Part:

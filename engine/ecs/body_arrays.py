@@ -1,6 +1,7 @@
 """The part of a World that shows all its bodies as arrays."""
 
 from abc import ABC, abstractmethod
+from typing import NoReturn
 
 from numpy.typing import ArrayLike
 
@@ -8,8 +9,23 @@ from gravwell.engine.ecs.columns import Columns, read_only
 from gravwell.engine.numerics.arrays import Floats, Ints
 
 
+class _Misnamed:
+    """Stands where a query has a column, so that assigning to it is not taken for a new attribute."""
+
+    def __init__(self, meant: str) -> None:
+        self.meant = meant
+
+    def __get__(self, world: object, owner: type) -> NoReturn:
+        raise AttributeError(f"on a world, this is called {self.meant}")
+
+    def __set__(self, world: object, value: object) -> NoReturn:
+        self.__get__(world, type(world))
+
+
 class BodyArrays(ABC):
     """Rows are in creation order. Reads give read-only copies; assign to change."""
+
+    position, velocity, mass, radius = map(_Misnamed, ("positions", "velocities", "masses", "radii"))
 
     @property
     @abstractmethod

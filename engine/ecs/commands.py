@@ -1,6 +1,7 @@
 """Changes of structure, which wait until the running system has finished."""
 
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -23,10 +24,12 @@ class Commands:
 
     def spawn(self, *components: object, **values: Any) -> None:
         """As `World.spawn`."""
+        values = deepcopy(values)  # the caller may reuse its arrays
         self.queue.append(lambda world: world.spawn(*components, **values))
 
     def spawn_many(self, *components: object, **values: Any) -> None:
         """As `World.spawn_many`."""
+        values = deepcopy(values)
         self.queue.append(lambda world: world.spawn_many(*components, **values))
 
     def remove(self, bodies: Body | ArrayLike) -> None:
@@ -60,6 +63,8 @@ def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
         found = [world[body] if isinstance(body, str) else body for body in _listed(bodies)]
     except KeyError as error:
         raise SceneError(error.args[0]) from None
+    if any(isinstance(body, Body) and body._world is not world for body in found):
+        raise SceneError("that body belongs to another world")
     return [body.id if isinstance(body, Body) else as_id(body) for body in found]
 
 

@@ -25,9 +25,12 @@ def evaluate(world: "World", forces: Sequence[Force], time: float, position: Flo
         clock.time, columns.acceleration, columns.in_force = time, total, True
         columns.position, columns.velocity = np.ascontiguousarray(position), np.ascontiguousarray(velocity)
         try:
+            queued = len(world.commands.queue)
             for force in forces:
                 if call(world, force, force.process) is not None:
                     raise failure(force, SceneError("`process` returned a value; pass it to `accelerate` instead"))
+                if len(world.commands.queue) > queued:
+                    raise failure(force, SceneError("a force also runs on trial states: give commands from a System"))
         finally:
             clock.time, columns.position, columns.velocity, columns.acceleration, columns.in_force = real
     return total

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from gravwell.engine.ecs.events import Contact
+from gravwell.engine.ecs.system import check_event
 
 Event = TypeVar("Event")
 
@@ -28,6 +29,7 @@ class Messenger:
 
     def on(self, event: type[Event], handler: Callable[[Event], object]) -> Callable[[], None]:
         """Call `handler(event)` between systems for each event of a type. Returns a function that stops it."""
+        check_event(event)
         handlers = self._handlers.setdefault(event, [])
         handlers.append(handler)
         return lambda: handlers.remove(handler)

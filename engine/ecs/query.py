@@ -35,7 +35,7 @@ class Query:
     Reads give read-only copies. Assign a whole array, or one value for all, to change them.
     """
 
-    __slots__ = ("_rows", "_world")
+    __slots__ = ("_census", "_chosen", "_world")
 
     position = _Column()
     velocity = _Column()
@@ -44,8 +44,21 @@ class Query:
 
     def __init__(self, world: "World", kinds: tuple[type, ...]) -> None:
         self._world = world
+        for kind in kinds:
+            if not isinstance(kind, type):
+                raise SceneError(f"a query takes types of component, as in `world.query(Trail)`, not {kind!r}")
         rows = [world.members(kind).rows for kind in kinds if not issubclass(kind, Handle)]
-        self._rows: slice | Ints = reduce(np.intersect1d, rows) if rows else slice(None)
+        self._chosen: Ints | None = reduce(np.intersect1d, rows) if rows else None
+        self._census = world.columns.entity
+
+    @property
+    def _rows(self) -> slice | Ints:
+        if self._chosen is None:
+            return slice(None)
+        present = self._world.columns.entity
+        if present is not self._census and not np.array_equal(present[: len(self._census)], self._census):
+            raise SceneError("bodies have been removed since this query was made: make it again")
+        return self._chosen
 
     @property
     def entities(self) -> Ints:

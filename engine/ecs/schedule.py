@@ -58,6 +58,10 @@ class Schedule:
         for phase, role in ((Phase.FORCES, Force), (Phase.INTEGRATE, Integrator)):
             if (system.phase == phase) != isinstance(system, role):
                 raise SceneError(f"{key!r}: the phase {phase.name} is for subclasses of {role.__name__}")
+        if isinstance(system, GravitySolver) and system.enabled:
+            for other in self:
+                if isinstance(other, GravitySolver) and type(other) is not type(system):
+                    other.enabled = False  # or gravity would act twice
         self._note_edit(system, "enabled", [*self._systems, system])
         watch(system, self._note_edit)
 
@@ -126,6 +130,6 @@ class Schedule:
 
 
 def _handler_names(kind: type[System]) -> list[tuple[type, str]]:
-    members = {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items()}
-    methods = {name: member for name, member in members.items() if inspect.isfunction(member)}
-    return [(event, name) for name, method in methods.items() for event in getattr(method, "handles", ())]
+    """An override goes on handling what its base did."""
+    members = (item for base in reversed(kind.__mro__) for item in vars(base).items() if inspect.isfunction(item[1]))
+    return list(dict.fromkeys((event, name) for name, method in members for event in getattr(method, "handles", ())))

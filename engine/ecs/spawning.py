@@ -35,15 +35,14 @@ def spawn(
         raise SceneError(f"a world holds at most {MAX_BODIES:,} bodies")
     plain = []
     for component in components:
-        if isinstance(component, type):
-            raise SceneError(f"a component must be an instance: write {component.__name__}()")
+        _check_component(component)
         if isinstance(component, Name):
             names = [component.value] * count
         elif not isinstance(component, Handle):
             plain.append(component)
     values = _column_values(count, components, {key: in_units(world, key, value) for key, value in given.items()})
     if names is not None:
-        _check_names(world, names, count)
+        names = _checked_names(world, names, count)
     hole = next((component for component in plain if isinstance(component, BlackHole)), None)
     if hole is not None:
         values["kind"] = np.full(count, HOLE)
@@ -81,6 +80,7 @@ def count_rows(given: dict[str, Any]) -> int:
 
 
 def add_component(world: "World", entity: int, component: object) -> None:
+    _check_component(component)
     if isinstance(component, BlackHole) and not component.horizon:
         body = world[entity]
         component.default_horizon(body.mass, body.radius, world.G, world.c)
@@ -115,7 +115,15 @@ def _column_values(count: int, components: Sequence[object], given: dict[str, An
     return {column: checked(column, value, (count, *np.shape(LAYOUT[column][1]))) for column, value in values.items()}
 
 
-def _check_names(world: "World", names: Sequence[str | None], count: int) -> None:
+def _check_component(component: object) -> None:
+    if isinstance(component, type):
+        raise SceneError(f"a component must be an instance: write {component.__name__}()")
+    if type(component) in (str, int, float, tuple, list, dict, np.ndarray):
+        raise SceneError(f"a {type(component).__name__} is no component: give values by keyword, as in `mass=1`")
+
+
+def _checked_names(world: "World", given: Sequence[str | None], count: int) -> list[str | None]:
+    names = [None if name is None else str(name) for name in ([given] if isinstance(given, str) else given)]
     if len(names) != count:
         raise SceneError(f"there are {len(names)} names for {count} bodies")
     seen: set[str] = set()
@@ -123,3 +131,4 @@ def _check_names(world: "World", names: Sequence[str | None], count: int) -> Non
         if name in seen or name in world._entities.names:
             raise name_taken(name)
         seen.add(name)
+    return names

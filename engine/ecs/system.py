@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gravwell.components.base import Model
+from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats
 
 if TYPE_CHECKING:
@@ -104,7 +105,9 @@ class Force(System):
         kernel, parameters = offered
         columns = world.columns
         numbers = np.array(parameters, float).ravel()
-        kernel(world.time, columns.position, columns.velocity, columns.mass, numbers, columns.acceleration)
+        returned = kernel(world.time, columns.position, columns.velocity, columns.mass, numbers, columns.acceleration)
+        if returned is not None and returned is not columns.acceleration:
+            raise SceneError("the kernel returned a value; add to its last argument instead")
 
 
 class FrameSystem(System):
@@ -119,8 +122,14 @@ class FrameSystem(System):
         """Draw one Frame."""
 
 
+def check_event(event: object) -> None:
+    if not isinstance(event, type):
+        raise SceneError(f"expected a type of event, as in `on(Collision)`, not {event!r}")
+
+
 def on(event: type) -> Callable[[Handler], Handler]:
     """Make a system's method `(self, world, event)` the handler for one type of event."""
+    check_event(event)
 
     def mark(method: Handler) -> Handler:
         method.__dict__.setdefault("handles", []).append(event)

@@ -35,7 +35,7 @@ from gravwell.engine.gfx.view import View
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.output import check_output, check_suffix
 from gravwell.engine.registry import BUILT_IN
-from gravwell.engine.scene.units import Units, describe, quantity
+from gravwell.engine.scene.units import Units, as_units, describe, quantity
 
 Part = TypeVar("Part")
 AnySystem = TypeVar("AnySystem", bound=System)
@@ -54,7 +54,7 @@ class World(BodyArrays, Messenger):
         seed: int = 0,
     ) -> None:
         super().__init__()
-        self.units = Units(**units) if isinstance(units, Mapping) else units
+        self.units = as_units(units)
         if self.units and (G is not None or c is not None):
             raise SceneError("`units` fixes G and c; give either `units`, or G and c")
         self._G = self.units.G if self.units else _constant("G", 1.0 if G is None else G, zero=True)
@@ -194,7 +194,7 @@ class World(BodyArrays, Messenger):
             return len(self) > 0 and which in self._entities.names
         try:
             self[which]
-        except LookupError:
+        except (LookupError, SceneError):
             return False
         return True
 

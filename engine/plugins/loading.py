@@ -28,6 +28,12 @@ class PluginFile:
     helpers: dict[str, tuple[Path, str]] = field(default_factory=dict)
     """The modules that it has imported from beside it: each one's file and checksum."""
 
+    @property
+    def code_checksum(self) -> str:
+        """Of the file and its helpers together."""
+        checksums = [self.checksum, *sorted(checksum for _, checksum in self.helpers.values())]
+        return hashlib.sha256("".join(checksums).encode()).hexdigest() if self.helpers else self.checksum
+
     def edited_helpers(self) -> bool:
         return any(not file.is_file() or checksum_of(file) != checksum for file, checksum in self.helpers.values())
 
@@ -129,6 +135,7 @@ def _execute(file: Path, name: str) -> ModuleType:
     sys.modules[name] = module
     linecache.checkcache(str(file))
     sys.path.append(str(file.parent))  # so that it can import the files beside it
+    wrote_bytecode, sys.dont_write_bytecode = not sys.dont_write_bytecode, True  # for those files too
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
@@ -140,6 +147,7 @@ def _execute(file: Path, name: str) -> ModuleType:
         raise SceneError(blame(error, file, "this plugin failed to import")) from error
     finally:
         sys.path.remove(str(file.parent))
+        sys.dont_write_bytecode = not wrote_bytecode
     return module
 
 

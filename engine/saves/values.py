@@ -4,7 +4,7 @@ import dataclasses
 import io
 import math
 import zipfile
-from collections import deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping
 from enum import Enum
 from pathlib import PurePath
@@ -20,6 +20,7 @@ from gravwell.engine.errors import SceneError
 
 AnyModel = TypeVar("AnyModel", bound=BaseModel)
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
+_FACTORIES: dict[str, type] = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict, deque, Counter)}
 
 
 class Encoder:
@@ -58,6 +59,15 @@ class Encoder:
                 return {"typed": str(value)}
             case list():
                 return [self.encode(item, place) for item in value]
+            case Counter():
+                return {"counter": self.encode(dict(value), place)}
+            case OrderedDict():
+                return {"ordered": self.encode(dict(value), place)}
+            case defaultdict():
+                factory = next((name for name, kind in _FACTORIES.items() if kind is value.default_factory), None)
+                if factory is None:
+                    raise SceneError(f"{place} cannot be saved: a defaultdict must make one of {', '.join(_FACTORIES)}")
+                return {"defaultdict": [factory, self.encode(dict(value), place)]}
             case Mapping():
                 return {"dict": [self.encode(list(pair), place) for pair in value.items()]}
             case deque():
@@ -113,6 +123,12 @@ class Decoder:
                 return content.tobytes()
             case "dict":
                 return dict(content)
+            case "counter":
+                return Counter(content)
+            case "ordered":
+                return OrderedDict(content)
+            case "defaultdict":
+                return defaultdict(_FACTORIES[content[0]], content[1])
             case "deque":
                 return deque(*content)
             case "typed":  # only the field's annotation says which class, so a save can name no code

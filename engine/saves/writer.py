@@ -113,7 +113,7 @@ def _plugins(state: WorldState, folder: Path) -> list[SavedPlugin]:
             path=str(file),
             relative=_relative(file, BUILT_IN_SCENES if file.is_relative_to(BUILT_IN_SCENES) else folder),
             built_in=file.is_relative_to(BUILT_IN_SCENES),
-            checksum=loaded[file].checksum if file in loaded else checksum_of(file),
+            checksum=loaded[file].code_checksum if file in loaded else checksum_of(file),
             provides=names,
         )
         for file, names in provided.items()

@@ -24,7 +24,7 @@ _NUMBER = re.compile(
     r"|(?P<real>[-+]?(?:\.[0-9]+|[0-9][0-9_]*(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<special>[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))"
 )
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]*)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]*)?(?P<unit> *[^\W\d_eE].*)?")
 _TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep"
 _BARE_COLOUR = re.compile(r":[ \t]+(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))\s*(?:$|[,}#])")
 _SURROGATE_PAIR = re.compile(rb"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
@@ -167,7 +167,7 @@ class _Reader:
         items = []
         while not isinstance(event := next(events), yaml.SequenceEndEvent):
             items.append(self._build(event, events, None))
-        if len(items) == 3 and all(item.text and item.line for item in items):
+        if len(items) == 3 and all(item.line and isinstance(item.value, int | float | str) for item in items):
             _refuse_thousands(items)
         return items
 
@@ -253,12 +253,13 @@ def _scalar(text: str, source: str, line: int, column: int, key: Node | None) ->
 
 def _refuse_thousands(vector: list[Node]) -> None:
     """`[1,000, 2]` would be three numbers. `[1,100,2]`, spaced alike throughout, is meant as three."""
-    pairs = itertools.pairwise(vector)
     tight = [
-        (a, f"{a.text},{b.text}") for a, b in pairs if (a.line, a.column + len(str(a.text)) + 1) == (b.line, b.column)
+        (first, f"{first.text},{second.as_text()}")
+        for first, second in itertools.pairwise(vector)
+        if first.text and (first.line, first.column + len(first.text) + 1) == (second.line, second.column)
     ]
     for node, text in tight:
-        if _THOUSANDS.fullmatch(text) and (len(tight) == 1 or ",00" in text):
+        if (found := _THOUSANDS.fullmatch(text)) and (len(tight) == 1 or ",00" in text or found["unit"]):
             raise node.error(f"{text} reads as two numbers: take out the comma, or put a space after it")
 
 

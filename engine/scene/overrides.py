@@ -148,8 +148,6 @@ def _set_body(world: World, body: Body, steps: list[str], value: Node, validator
     elif key not in known:
         raise SceneError(f"{key!r} cannot be set in a save: {suggest(key, [*_BODY_FIELDS, 'kind', 'render', *known])}")
     elif len(steps) == 1 and value.value is False:
-        if known[key] is BlackHole and BlackHole in body:
-            set_kind(body, "planet")
         body.discard(known[key])
     elif known[key] in body:
         _update(body[known[key]], steps[1:], value, validator)

@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from fractions import Fraction
 
@@ -119,6 +120,14 @@ class Units:
 
     def _size(self, dimension: Dimension) -> Fraction:
         return _size_in_si(self.label(dimension), dimension)
+
+
+def as_units(given: "Units | Mapping[str, str] | None") -> Units | None:
+    if isinstance(given, Mapping) and given.keys() <= {"length", "time", "mass"}:
+        return Units(**given)
+    if given is None or isinstance(given, Units):
+        return given
+    raise SceneError(f"units: expected {{'length': 'au', 'time': 'day', 'mass': 'Msun'}} or the like, not {given!r}")
 
 
 def quantity(value: float | str, dimension: Dimension, units: Units | None) -> float:

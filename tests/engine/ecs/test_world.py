@@ -197,3 +197,66 @@ def test_an_orbit_may_be_about_a_barycentre(world):
     world.spawn(name="B", mass=1, position=(3, 0), velocity=(0, 3))
     orbit = world.spawn(position=(0, 100), velocity=(-0.2, 0)).orbit(around=["A", "B"])
     assert (orbit.a, orbit.e) == approx((100, 0), abs=1e-9)
+
+
+def test_a_queued_spawn_keeps_the_values_that_it_was_given(world):
+    class Sower(System):
+        def process(self, world):
+            place = np.zeros(3)
+            for place[0] in range(3):
+                world.commands.spawn(position=place)
+
+    world.run_system(Sower())
+    assert world.positions[:, 0].tolist() == [0, 1, 2]
+
+
+def test_names_become_text(world):
+    world.spawn_many(mass=[1, 2], name=np.array([7, 8]))
+    assert [(type(name), name) for name in world.names] == [(str, "7"), (str, "8")]
+    assert None not in world
+
+
+class Spawner(Force):
+    def process(self, world):
+        world.commands.spawn(mass=1)
+
+
+class Returner(Force):
+    def numba_kernel(self, world):
+        return lambda time, position, *_: -position, []
+
+
+def use_a_stale_query(world):
+    bodies = world.query(Tag)
+    world.remove("A")
+    bodies.mass = 9
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda world: world.remove(World().spawn()), "another world"),
+        (lambda world: setattr(world, "velocity", 0), "velocities"),
+        (lambda world: world.spawn("Moon", mass=1), "by keyword"),
+        (lambda world: world.spawn_many(mass=[1, 2], name="ab"), "1 names for 2"),
+        (lambda world: world["A"].add(Trail), "instance"),
+        (lambda world: world.on("collision", print), "type of event"),
+        (lambda world: world.query(Tag()), "types of component"),
+        (lambda world: World(units="SI"), "units"),
+        (lambda world: world.run_system(Spawner()), "trial states"),
+        (lambda world: world.run_system(Returner()), "last argument"),
+        (use_a_stale_query, "make it again"),
+    ],
+)
+def test_a_slip_is_explained_and_changes_nothing(world, slip, cause):
+    for name, parts in ("A", ()), ("B", (Tag(),)), ("C", ()):
+        world.spawn(*parts, name=name, mass=1)
+    with pytest.raises((SceneError, SimulationError, AttributeError), match=cause):
+        slip(world)
+    assert (world["B"].mass, world["C"].mass, len(world) <= 3) == (1, 1, True)
+
+
+def test_a_body_that_loses_its_hole_is_no_longer_drawn_as_one(world):
+    body = world.spawn(BlackHole(horizon=1))
+    body.discard(BlackHole)
+    assert body[Render].kind == "planet"

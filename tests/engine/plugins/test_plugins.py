@@ -155,3 +155,36 @@ def test_a_plugin_gets_its_own_helper_as_it_now_stands(tmp_path):
         return world.registry.components["tuned"]().strength
 
     assert [strength("a", 1), strength("a", 20), strength("b", 300), strength("a", 4000)] == [1, 20, 300, 4000]
+
+
+def test_a_solver_added_to_a_loaded_world_replaces_its_gravity():
+    class Mine(gravwell.systems.GravitySystem):
+        pass
+
+    world = gravwell.load("figure_eight")
+    before = world.accelerations
+    world.add_system(Mine())
+    assert world.accelerations == approx(before)
+
+
+def test_a_save_keeps_counters_and_notices_an_edited_helper(load, tmp_path):
+    (tmp_path / "steps.py").write_text("STEP = 1")
+    code = """
+from collections import Counter, defaultdict
+from gravwell import System, state
+from steps import STEP
+class Tally(System):
+    hits: dict = state(defaultdict(int))
+    seen: Counter = state(Counter())
+    def process(self, world):
+        self.hits[world.ticks] += STEP
+        self.seen[world.ticks] += STEP
+"""
+    world = load(code, "systems: [tally]\nbodies: []")
+    world.step()
+    world.save(tmp_path / "s.gwell")
+    (tmp_path / "steps.py").write_text("STEP = 2")
+    resumed = gravwell.load(tmp_path / "s.gwell", trust=True)
+    resumed.step()
+    assert resumed.system("tally").hits == resumed.system("tally").seen == {1: 1, 2: 2}
+    assert "has changed" in resumed.warnings[0]

@@ -119,7 +119,7 @@ def test_a_mistake_is_told_with_its_place_and_remedy(refusal, text, place, advic
     assert advice in message
 
 
-@pytest.mark.parametrize("vector", ["[1,000, 2]", "[2, 384,400]", "[1,000,000]"])
+@pytest.mark.parametrize("vector", ["[1,000, 2]", "[2, 384,400]", "[1,000,000]", "[6,371 km,0]"])
 def test_a_thousands_separator_does_not_make_a_third_coordinate(refusal, vector):
     assert "reads as two numbers" in refusal(f"bodies: [{{mass: 1, position: {vector}}}]")
 
