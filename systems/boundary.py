@@ -43,10 +43,12 @@ class BoundarySystem(System):
 
 def _with_work_done(v: Floats, a: Floats, shift: Floats, dt: float) -> Floats:
     """Folding a body back moves it through the field. Without this, each bounce would gain or lose energy."""
-    speed2 = _dot(v, v)
-    bounced = (speed2 > 0) & (_dot(shift, shift) <= speed2 * (4 * dt) ** 2)  # the others began outside
-    gain = np.divide(2 * _dot(a, shift), speed2, out=np.zeros(len(v)), where=bounced)
-    return np.asarray(v * np.sqrt(np.maximum(1 + gain, 0))[:, None])
+    distance = np.sqrt(_dot(shift, shift))
+    bounced = (distance > 0) & (distance**2 <= _dot(v, v) * (4 * dt) ** 2)  # the others began outside
+    normal = np.divide(shift, distance[:, None], out=np.zeros_like(v), where=bounced[:, None])
+    speed = _dot(v, normal)  # only this part changes, so the wall has no friction
+    changed = np.copysign(np.sqrt(np.maximum(speed**2 + 2 * _dot(a, shift), 0)), speed)
+    return np.asarray(v + (changed - speed)[:, None] * normal)
 
 
 def _off_box(x: Floats, v: Floats, room: Floats, dt: float) -> tuple[Floats, Floats]:

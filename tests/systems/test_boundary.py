@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 from reference_orbits import default_world
 
+from gravwell import Force
 from gravwell.systems import BoundarySystem
 
 
@@ -78,3 +79,15 @@ def test_bounces_under_gravity_keep_the_energy():
     body = world.spawn(position=(0.6, 0), velocity=(0, np.sqrt(2.5)))  # a = 1.2 and e = 0.5
     world.run(until=100)
     assert body.orbit().a == approx(1.2, rel=1e-3)
+
+
+def test_a_floor_has_no_friction_and_gives_back_the_height():
+    class Weight(Force):
+        def process(self, world):
+            world.query().accelerate((0, 0, -10))
+
+    world = default_world(Weight(), BoundarySystem(shape="box", size=100, center=(0, 0, 100)), G=0, dt=0.01)
+    world.spawn_many(mass=1, position=[(0, 0, 0), (0, 5, 1)], velocity=(1, 0, 0))
+    world.run(until=20)
+    assert world.velocities[:, 0] == approx(1, abs=1e-12)
+    assert world.positions[:, 2] + world.velocities[:, 2] ** 2 / 20 == approx([0, 1], abs=1e-3)
