@@ -29,12 +29,12 @@ from gravwell.engine.ecs.path import Path
 from gravwell.engine.ecs.protocols import SUPPLIED
 from gravwell.engine.ecs.query import Query
 from gravwell.engine.ecs.schedule import Schedule
-from gravwell.engine.ecs.system import Force, System
+from gravwell.engine.ecs.system import Force, System, key_of
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.gfx.view import View
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.output import check_output, check_suffix
-from gravwell.engine.registry import BUILT_IN
+from gravwell.engine.registry import BUILT_IN, is_built_in
 from gravwell.engine.scene.units import Units, as_units, describe, quantity
 
 Part = TypeVar("Part")
@@ -250,8 +250,11 @@ class World(BodyArrays, Messenger):
     def add_system(self, system: AnySystem) -> AnySystem:
         """It runs after the others of its phase."""
         with self._context:
+            solver = self.schedule.gravity
             self.schedule.add(system)
             self.schedule.register_processors()
+        if solver and not solver.enabled and not is_built_in(type(solver)):
+            self.warn(f"`{key_of(system)}` takes the place of the solver `{key_of(solver)}`: list only one of them")
         return system
 
     def remove_system(self, which: str | type[System] | System) -> None:

@@ -7,11 +7,12 @@ import linecache
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from gravwell.engine.errors import SceneError, blame
+from gravwell.engine.plugins.helpers import Helper, checksum_of, helpers_of, make_way_for
 from gravwell.engine.plugins.trust import Trust, require_consent
 from gravwell.engine.registry import BUILT_IN, Registry
 
@@ -25,17 +26,15 @@ ENTRY_POINTS = "gravwell.plugins"
 class PluginFile:
     module: ModuleType
     checksum: str
-    helpers: dict[str, tuple[Path, str]] = field(default_factory=dict)
-    """The modules that it has imported from beside it: each one's file and checksum."""
+    helpers: dict[str, Helper]
+    imported: list[ModuleType | None]
+    """The helpers' modules, as it found them."""
 
     @property
     def code_checksum(self) -> str:
         """Of the file and its helpers together."""
         checksums = [self.checksum, *sorted(checksum for _, checksum in self.helpers.values())]
         return hashlib.sha256("".join(checksums).encode()).hexdigest() if self.helpers else self.checksum
-
-    def edited_helpers(self) -> bool:
-        return any(not file.is_file() or checksum_of(file) != checksum for file, checksum in self.helpers.values())
 
 
 _imported: dict[Path, PluginFile] = {}
@@ -61,57 +60,26 @@ def build_registry(
     for plugin in given:
         if isinstance(plugin, ModuleType | type):
             registry.add(plugin)
-    for file in dict.fromkeys(file.resolve() for file in (*(file for file, _ in named), *given_files)):
-        registry.plugin_files[file] = import_file(file)
+    files = {file.resolve(): helpers_of(file.resolve()) for file in (*(file for file, _ in named), *given_files)}
+    for forgotten in make_way_for(files.values()):
+        _imported.pop(forgotten, None)
+    for file, helpers in files.items():
+        registry.plugin_files[file] = _import_file(file, helpers)
         registry.add_module(registry.plugin_files[file].module)
     return registry
 
 
-def checksum_of(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-
-
-def import_file(file: Path) -> PluginFile:
+def _import_file(file: Path, helpers: dict[str, Helper]) -> PluginFile:
     """Run a file, unless it has been run as it now stands. A test's `import air` and a scene share one module."""
-    checksum = checksum_of(file)
-    name = _module_name(file)
-    if file not in _imported and name in sys.modules:
-        _imported[file] = PluginFile(sys.modules[name], checksum)
-    known = _imported.get(file)
-    if not (known and known.checksum == checksum and sys.modules.get(name) is known.module) or known.edited_helpers():
-        earlier = sys.modules.keys() - _forget_outdated_helpers(file.parent)
-        module = _execute(file, name)
-        _imported[file] = PluginFile(module, checksum, _modules_beside(file, sys.modules.keys() - earlier))
+    checksum, name = checksum_of(file), _module_name(file)
+
+    def record(module: ModuleType) -> PluginFile:
+        return PluginFile(module, checksum, helpers, [sys.modules.get(helper) for helper in helpers])
+
+    present = record(sys.modules[name]) if name in sys.modules else None
+    if present is None or _imported.setdefault(file, present) != present:
+        _imported[file] = record(_execute(file, name))
     return _imported[file]
-
-
-def _forget_outdated_helpers(folder: Path) -> set[str]:
-    """Those that have been edited, or that would hide a module in this folder. Returns the names of all helpers."""
-    for plugin in list(_imported.values()):
-        tops = {name.partition(".")[0] for name, (file, _) in plugin.helpers.items() if not _is_in(folder, name, file)}
-        if plugin.edited_helpers() or any((folder / top).is_dir() or (folder / f"{top}.py").exists() for top in tops):
-            for name, (file, _) in plugin.helpers.items():
-                is_fresh_plugin = file in _imported and file.is_file() and _imported[file].checksum == checksum_of(file)
-                if not is_fresh_plugin and getattr(sys.modules.get(name), "__file__", None) == str(file):
-                    del sys.modules[name]
-                    _imported.pop(file, None)
-    importlib.invalidate_caches()
-    return {name for plugin in _imported.values() for name in plugin.helpers}
-
-
-def _modules_beside(plugin: Path, names: Iterable[str]) -> dict[str, tuple[Path, str]]:
-    files = {name: Path(getattr(sys.modules[name], "__file__", None) or plugin) for name in names}
-    return {
-        name: (file, checksum_of(file))
-        for name, file in files.items()
-        if file != plugin and _is_in(plugin.parent, name, file)
-    }
-
-
-def _is_in(folder: Path, name: str, file: Path) -> bool:
-    """Whether a module was imported from this folder, rather than from a virtual environment within it."""
-    top = folder / name.partition(".")[0]
-    return file == top.with_suffix(".py") or file.is_relative_to(top)
 
 
 def _module_name(file: Path) -> str:

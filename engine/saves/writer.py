@@ -17,7 +17,8 @@ from gravwell.engine.ecs.world import World
 from gravwell.engine.errors import SceneError
 from gravwell.engine.opening import SAVE_SUFFIX, is_save
 from gravwell.engine.output import check_output, check_suffix, replacing
-from gravwell.engine.plugins.loading import checksum_of, installed_registry
+from gravwell.engine.plugins.helpers import checksum_of
+from gravwell.engine.plugins.loading import installed_registry
 from gravwell.engine.plugins.trust import BUILT_IN_SCENES
 from gravwell.engine.saves.manifest import (
     APPLICATION,

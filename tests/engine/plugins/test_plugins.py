@@ -165,6 +165,9 @@ def test_a_solver_added_to_a_loaded_world_replaces_its_gravity():
     before = world.accelerations
     world.add_system(Mine())
     assert world.accelerations == approx(before)
+    assert not world.warnings
+    world.add_system(gravwell.systems.GravitySystem(id="again"))
+    assert "takes the place of the solver `mine`" in world.warnings[0]
 
 
 def test_a_save_keeps_counters_and_notices_an_edited_helper(load, tmp_path):
@@ -188,3 +191,38 @@ class Tally(System):
     resumed.step()
     assert resumed.system("tally").hits == resumed.system("tally").seen == {1: 1, 2: 2}
     assert "has changed" in resumed.warnings[0]
+
+
+PUSHER = """
+from gravwell import Force
+from {source} import Mast
+__all__ = ["Mast", "Push{axis}"]
+class Push{axis}(Force):
+    def process(self, world):
+        world.query(Mast).accelerate([{axis} == 0, {axis} == 1, 0])
+"""
+MAST = "import gravwell\nclass Mast(gravwell.Component): pass\n"
+
+
+@pytest.mark.parametrize("order", ["push0.py, push1.py", "push1.py, push0.py"])
+@pytest.mark.parametrize("second_source", ["rigging", "push0"])
+def test_plugins_that_share_a_class_still_do_after_any_edit(tmp_path, order, second_source):
+    (tmp_path / "rigging.py").write_text(MAST)
+    for axis, source in enumerate(("rigging", second_source)):
+        (tmp_path / f"push{axis}.py").write_text(PUSHER.format(axis=axis, source=source))
+    scene = tmp_path / "scene.yaml"
+    scene.write_text(f"plugins: [{order}]\nsystems: [push0, push1]\nbodies: [{{mass: 1, mast: {{}}}}]")
+    for edited in ("scene.yaml", "rigging.py", "push0.py", "push1.py"):
+        (tmp_path / edited).write_text((tmp_path / edited).read_text() + "\n# edited")
+        assert gravwell.load(scene, trust=True).accelerations.tolist() == [[1, 1, 0]]
+    for name in ("push0", "push1"):
+        sys.modules.pop(name)
+
+
+def test_a_helper_can_be_mended_after_a_failed_import(load, tmp_path):
+    (tmp_path / "mended.py").write_text("WRONG = 1")
+    with pytest.raises(SceneError, match="RIGHT"):
+        load("from mended import RIGHT")
+    (tmp_path / "mended.py").write_text("RIGHT = 1")
+    assert tmp_path / "mended.py" in load("from mended import RIGHT").inputs
+    assert tmp_path / "mended.py" not in load("").inputs

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import gravwell
-from gravwell.engine.plugins.loading import import_file
+from gravwell.engine.plugins.loading import build_registry
 from gravwell.engine.plugins.trust import BUILT_IN_SCENES
 
 REFERENCE = Path(__file__).parents[2] / "reference" / "orbits"
@@ -14,7 +14,8 @@ KM_IN_AU = 149_597_870.7
 
 
 def plugin(name):
-    return import_file(BUILT_IN_SCENES / "plugins" / f"{name}.py").module
+    file = BUILT_IN_SCENES / "plugins" / f"{name}.py"
+    return build_registry([file]).plugin_files[file].module
 
 
 @pytest.mark.parametrize(("angle", "push"), [(0, [1, 0, 0]), (60, [1 / 8, 3**0.5 / 8, 0]), (90, [0, 0, 0])])
