@@ -56,9 +56,10 @@ def _stamp(file: Path) -> tuple[int, int] | None:
 def reload(stage: Stage, source: Source) -> bool:
     """Load the files again, and say whether the scene had to restart. After an error, nothing has changed."""
     loaded = source.load()
-    shown, old, new = stage.initial.view, stage.timeline.loaded_at(stage.world.ticks), capture(loaded)
-    restart = not (is_save(source.scene) or _same_bodies(old, new))
-    if not restart and _all_but_bodies(old) != _all_but_bodies(new):
+    shown, new = stage.initial.view, capture(loaded)
+    old, *later = stage.timeline.loaded_from(stage.world.ticks)
+    restart = not (is_save(source.scene) or _same_bodies(stage.initial, new) or _same_bodies(old, new))
+    if not restart and any(_all_but_bodies(state) != _all_but_bodies(new) for state in (old, *later)):
         stage.edit_from_files("reload", lambda world: _carry_over(stage, world, old, new), new)
     stage.source, stage.initial, stage.files = source, new, source.files_of(loaded)
     stage.world.sources = loaded.sources

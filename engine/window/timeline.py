@@ -46,8 +46,9 @@ class Timeline:
         stretch = self._stretch_at(tick)
         return [stretch.start, *stretch.keyframes][bisect.bisect_right(stretch.keyframes, tick, key=tick_of)]
 
-    def loaded_at(self, tick: int) -> WorldState:
-        return self._stretch_at(tick).loaded
+    def loaded_from(self, tick: int) -> list[WorldState]:
+        """Those in force at this tick and later."""
+        return [stretch.loaded for stretch in self.stretches[bisect.bisect_right(self.edit_ticks, tick) :]]
 
     def next_edit(self, tick: int) -> WorldState | None:
         """The state just after the first edit that is later than this tick."""
@@ -64,7 +65,7 @@ class Timeline:
         earlier = [stretch for stretch in self.stretches if tick_of(stretch.start) < tick_of(state)]
         if earlier:
             earlier[-1].keyframes = [kept for kept in earlier[-1].keyframes if tick_of(kept) < tick_of(state)]
-        self.adopt([*earlier, Stretch(state, loaded or self.loaded_at(tick_of(state)))], tick_of(state))
+        self.adopt([*earlier, Stretch(state, loaded or self._stretch_at(tick_of(state)).loaded)], tick_of(state))
 
     def adopt(self, stretches: Sequence[Stretch], last: int) -> None:
         """Become another course of events, as undo needs."""

@@ -155,3 +155,13 @@ def test_a_new_comment_is_no_edit(source):
     Path(source.scene).write_text(CROWDED + "# a remark")
     reload(staged, source)
     assert staged.redo() == "kick"
+
+
+def test_a_change_that_is_taken_back_leaves_the_future_too(source):
+    staged = Stage(source, source.load())
+    for tick, more in (10, "G: 2"), (5, ""):
+        go_to(staged, tick)
+        Path(source.scene).write_text(CROWDED + more)
+        reload(staged, source)
+    go_to(staged, 20)
+    assert staged.world.G == 1
