@@ -24,12 +24,12 @@ class Commands:
 
     def spawn(self, *components: object, **values: Any) -> None:
         """As `World.spawn`."""
-        values = deepcopy(values)  # the caller may reuse its arrays
+        values = _copied(values)
         self.queue.append(lambda world: world.spawn(*components, **values))
 
     def spawn_many(self, *components: object, **values: Any) -> None:
         """As `World.spawn_many`."""
-        values = deepcopy(values)
+        values = _copied(values)
         self.queue.append(lambda world: world.spawn_many(*components, **values))
 
     def remove(self, bodies: Body | ArrayLike) -> None:
@@ -69,11 +69,19 @@ def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
 
 
 def as_id(value: Any) -> int:
+    value = value[()] if isinstance(value, np.ndarray) else value
     if isinstance(value, bool | np.bool_):
         raise SceneError("expected bodies, names or ids, not a mask: use `world.entities[mask]`, or the query's")
     if not (isinstance(value, Real) and float(value).is_integer()):
         raise SceneError(f"expected a body, a name or an id, not {value!r}")
     return int(float(value))
+
+
+def _copied(values: dict[str, Any]) -> dict[str, Any]:
+    """The caller may reuse its arrays before the command is applied."""
+    return {
+        key: deepcopy(value) if isinstance(value, np.ndarray | list | tuple) else value for key, value in values.items()
+    }
 
 
 def _listed(bodies: Any) -> list[Any]:
