@@ -28,6 +28,7 @@ class DialogKeys(FrameSystem):
         is_help = session.dialog.title == help.TITLE
         if is_help and given.pressed("quit"):
             session.dialog = None
+            given.requested.add("quit")  # asking has used it up
             return
         if not is_help:
             session.hold()

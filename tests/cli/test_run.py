@@ -234,3 +234,9 @@ def test_a_plugin_cannot_spoil_the_json_or_end_the_run_as_a_success(run):
 def test_a_name_too_long_to_write_is_refused_before_the_run(run):
     outcome = run("--out", "a" * 300 + ".csv")
     assert (outcome.status, "too long" in outcome.err) == (2, True)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_spelt_out(tmp_path):
+    (tmp_path / "scene.yaml").write_text("name: Étoile\nbodies: []", "utf-8")
+    command = [sys.executable, "-m", "gravwell", "check", tmp_path / "scene.yaml"]
+    assert subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}).startswith(rb"\xc9toile")

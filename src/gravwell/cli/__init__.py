@@ -5,6 +5,7 @@ import difflib
 import gc
 import importlib
 import importlib.metadata
+import io
 import logging
 import sys
 import traceback
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         gc.freeze()
         atexit.register(gc.freeze)
         announce_compiling()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for names that the terminal's encoding lacks
     log, handler = logging.getLogger("gravwell"), MessageHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -127,3 +127,9 @@ def test_the_command_opens_a_window_that_answers_keys_and_quits(display, tmp_pat
             assert (process.wait(60), process.stderr.read()) == (0, "")
         finally:
             process.kill()
+
+
+def test_the_quit_key_works_over_the_list_of_controls(play):
+    window = play("empty").key("h")
+    assert window.session.dialog
+    assert window.key("ctrl+q").session.finished
