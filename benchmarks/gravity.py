@@ -109,7 +109,7 @@ def pytreegrav_ladder(position, exact, choices, limits):
 
 
 def race(work, rivals, rounds):
-    """The best times, ours first. Ours runs ten times a round, so that it meets the machine for about as long."""
+    """The best times, ours first. Ours is the shorter, and runs ten times in a round."""
     times = best_in_turn([*rivals, *[work] * 10], rounds)
     return min(times[len(rivals) :]), times[: len(rivals)]
 
