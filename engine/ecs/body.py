@@ -12,6 +12,7 @@ from gravwell.components.handles import KINDS
 from gravwell.engine.ecs.columns import read_only
 from gravwell.engine.ecs.spawning import add_component, in_units
 from gravwell.engine.errors import SceneError
+from gravwell.engine.gfx.reference import center_of_mass
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.scene.elements import Orbit, dominant_primary, orbit_from_state
 
@@ -96,19 +97,17 @@ class Body:
             if row is None:
                 raise SceneError(f"{self.label} orbits nothing heavier; name a body with `around`")
             around = world[int(columns.entity[row])]
-        primaries = [
-            world[one] for one in (around if isinstance(around, Sequence) and not isinstance(around, str) else [around])
-        ]
+        listed = around if isinstance(around, Sequence) and not isinstance(around, str) else [around]
+        primaries = [world[one] for one in listed]
         if self in primaries:
             raise SceneError(f"{self.label} cannot orbit itself")
         if not 0 < len(primaries) == len({body.id for body in primaries}):
             raise SceneError("around: name at least one body, and each only once")
-        mass = sum(body.mass for body in primaries)
-        shares = [body.mass / mass if mass else 1 / len(primaries) for body in primaries]
-        offsets = np.array([(self.position - body.position, self.velocity - body.velocity) for body in primaries])
-        position, velocity = np.tensordot(shares, offsets, 1)
+        masses = np.array([body.mass for body in primaries])
+        position = self.position - center_of_mass(masses, np.array([body.position for body in primaries]))
+        velocity = self.velocity - center_of_mass(masses, np.array([body.velocity for body in primaries]))
         label = " and ".join(body.label for body in primaries)
-        return orbit_from_state(position, velocity, world.G * (self.mass + mass), label)
+        return orbit_from_state(position, velocity, world.G * (self.mass + float(masses.sum())), label)
 
     def add(self, component: object) -> None:
         """Give it a component, in place of any of that type."""

@@ -60,15 +60,17 @@ class Commands:
 
 def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
     try:
-        found = [world[body] if isinstance(body, str) else body for body in _listed(bodies)]
+        return [world[body].id if isinstance(body, str) else id_in(world, body) for body in _listed(bodies)]
     except KeyError as error:
         raise SceneError(error.args[0]) from None
-    if any(isinstance(body, Body) and body._world is not world for body in found):
-        raise SceneError("that body belongs to another world")
-    return [body.id if isinstance(body, Body) else as_id(body) for body in found]
 
 
-def as_id(value: Any) -> int:
+def id_in(world: "World", value: Any) -> int:
+    """Of a body or a whole number, whether or not that body is still there."""
+    if isinstance(value, Body):
+        if value._world is not world:
+            raise KeyError("that body belongs to another world")
+        return value.id
     value = value[()] if isinstance(value, np.ndarray) else value
     if isinstance(value, bool | np.bool_):
         raise SceneError("expected bodies, names or ids, not a mask: use `world.entities[mask]`, or the query's")

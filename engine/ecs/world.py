@@ -20,7 +20,7 @@ from gravwell.engine.ecs.body_arrays import BodyArrays
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.clock import MOST_TICKS, Clock
 from gravwell.engine.ecs.columns import Columns, Rows
-from gravwell.engine.ecs.commands import Commands, as_id, ids_of
+from gravwell.engine.ecs.commands import Commands, id_in, ids_of
 from gravwell.engine.ecs.context import EsperContext
 from gravwell.engine.ecs.entities import Entities, Members
 from gravwell.engine.ecs.info import SceneInfo
@@ -183,9 +183,7 @@ class World(BodyArrays, Messenger):
             if which not in names:
                 raise KeyError(f"no body named {which!r}; {suggest(which, names)}")
             return Body(self, names[which])
-        if isinstance(which, Body) and which._world is not self:
-            raise KeyError("that body belongs to another world")
-        entity = which.id if isinstance(which, Body) else as_id(which)
+        entity = id_in(self, which)
         columns.row_of(entity)
         return Body(self, entity)
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FORMATS = "JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP"  # not all of Pillow's: for EPS it runs another program
+SUFFIXES = ".jpg", ".tif", *(f".{name.lower()}" for name in _FORMATS)
 
 
 def read_map(name: str, file: bytes, largest: tuple[int, int] = (4096, 2048)) -> Image:

@@ -103,7 +103,7 @@ def _execute(file: Path, name: str) -> ModuleType:
     sys.modules[name] = module
     linecache.checkcache(str(file))
     sys.path.append(str(file.parent))  # so that it can import the files beside it
-    wrote_bytecode, sys.dont_write_bytecode = not sys.dont_write_bytecode, True  # for those files too
+    bytecode_setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # for those files too
     try:
         exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
@@ -115,7 +115,7 @@ def _execute(file: Path, name: str) -> ModuleType:
         raise SceneError(blame(error, file, "this plugin failed to import")) from error
     finally:
         sys.path.remove(str(file.parent))
-        sys.dont_write_bytecode = not wrote_bytecode
+        sys.dont_write_bytecode = bytecode_setting
     return module
 
 

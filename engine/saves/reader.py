@@ -101,6 +101,7 @@ def _load_plugins(
     needed = [plugin for plugin in saved if not provided.issuperset(plugin.provides)]
     registry = build_registry(given, [(_find(plugin, path), str(path)) for plugin in needed], trust)
     checksums = {Path(plugin.relative).name: plugin.checksum for plugin in saved if not plugin.built_in}
+    # A plugin that a script had imported itself was saved with the checksum of its own file alone.
     present = {file: (plugin.checksum, plugin.code_checksum) for file, plugin in registry.plugin_files.items()}
     return registry, [file for file, now in present.items() if checksums.get(file.name, now[0]) not in now]
 

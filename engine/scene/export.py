@@ -90,9 +90,7 @@ class _Exporter:
         """A built-in one is copied, since the install may move. Others are relative, if they share a folder."""
         folder = self.path.resolve().parent
         if file.is_relative_to(BUILT_IN_SCENES):
-            with replacing(copy := self._beside(file.name)) as partial:
-                partial.write_bytes(file.read_bytes())
-            return copy.name
+            return self._write_beside(file.name, file.read_bytes())
         is_near = file.parts[:2] == folder.parts[:2] or file.is_relative_to(folder)
         return Path(os.path.relpath(file, folder)).as_posix() if is_near else str(file)
 
@@ -186,11 +184,14 @@ class _Exporter:
         if file not in self.copies:
             name = Path(file).name
             is_taken = any(Path(other).name.casefold() == name.casefold() for other in self.copies)
-            path = self._beside(f"{len(self.copies) + 1}.{name}" if is_taken else name)
-            with replacing(path) as partial:
-                partial.write_bytes(self.world.files[file])
-            self.copies[file] = path.name
+            ending = f"{len(self.copies) + 1}.{name}" if is_taken else name
+            self.copies[file] = self._write_beside(ending, self.world.files[file])
         return self.copies[file]
+
+    def _write_beside(self, ending: str, content: bytes) -> str:
+        with replacing(path := self._beside(ending)) as partial:
+            partial.write_bytes(content)
+        return path.name
 
     def _beside(self, ending: str) -> Path:
         path = self.path.with_name(f"{self.path.name}.{ending}")

@@ -57,7 +57,7 @@ class Bundle:
 
     def with_own_paths(self, message: str) -> str:
         """A message as it would read had the files not travelled."""
-        return message.replace(str(self._folder()), self.root)
+        return message.replace(str(self._folder()), self.root) if self.checksum in _unpacked else message
 
     def _is_unchanged(self) -> bool:
         files = ((Path(self.root, name), content) for name, content in self.files)

@@ -78,17 +78,13 @@ def _carry_over(stage: Stage, world: World, old: WorldState, new: WorldState) ->
     earlier, running = ({key_of(system): system for system in state.systems} for state in (old, live))
     listed = {key_of(system): system for system in new.systems}
     systems = [_merged(earlier.get(key), system, running.get(key)) for key, system in listed.items()]
-    for key, added in running.items():
-        if (
-            key not in earlier
-            and key not in listed
-            and (successor := new.registry.systems.get(scene_name(type(added))))
-        ):
-            systems.append(_converted(added, successor))
+    added = [system for key, system in running.items() if key not in earlier and key not in listed]
+    known = new.registry.systems
+    systems += [_converted(system, known[name]) for system in added if (name := scene_name(type(system))) in known]
     components: dict[type, dict[int, Any]] = {}
     for kind, holders in live.components.items():
-        if heir := _successor(kind, new):
-            components[heir] = {body: _converted(part, heir) for body, part in holders.items()}
+        if successor := _successor(kind, new):
+            components[successor] = {body: _converted(part, successor) for body, part in holders.items()}
     kept = {"registry": new.registry, "files": live.files | new.files, "info": new.info}
     stage.put(dataclasses.replace(live, systems=systems, components=components, **kept))  # type: ignore[arg-type]
     if _laws(old) != _laws(new):

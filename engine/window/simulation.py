@@ -58,7 +58,6 @@ class Status:
     """Both as they were for this snapshot. `Playback` may be ahead."""
     first_tick: int
     last_tick: int
-    edit_ticks: tuple[int, ...]
     clocks: tuple[Clock, ...]
     """As it stood at the start and after each edit, since an edit may change `dt`."""
     timeline_bytes: int
@@ -68,6 +67,10 @@ class Status:
     redo: str | None
     unsaved: bool
     prediction: Prediction | None
+
+    @property
+    def edit_ticks(self) -> tuple[int, ...]:
+        return tuple(clock.ticks for clock in self.clocks[1:])
 
 
 class Simulation:
@@ -273,7 +276,6 @@ class Simulation:
             seeking=self.playback.goal is not None,
             first_tick=timeline.first,
             last_tick=timeline.last,
-            edit_ticks=timeline.edit_ticks,
             clocks=tuple(stretch.start.clock for stretch in timeline.stretches),
             timeline_bytes=timeline.nbytes,
             ticks_run=stage.ticks_run,

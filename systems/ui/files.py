@@ -8,6 +8,7 @@ from pathlib import Path
 from gravwell.components import Surface
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.ecs.world import World
+from gravwell.engine.gfx import maps
 from gravwell.engine.opening import SAVE_SUFFIX
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.notices import Dialog
@@ -18,7 +19,6 @@ from gravwell.systems.ui.file_chooser import choose_input, choose_output
 Proceed = Callable[[], object]
 
 _SCENES = ".yaml", ".yml", ".json"
-_PICTURES = ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp"
 
 
 class FileKeys(FrameSystem):
@@ -37,7 +37,7 @@ class FileKeys(FrameSystem):
                 frame, "Export as an editable scene", _SCENES, partial(session.save, write=World.export, then=None)
             )
         for path in map(Path, given.dropped[:1]):
-            if path.suffix.lower() not in _PICTURES:
+            if path.suffix.lower() not in maps.SUFFIXES:
                 open_scene(frame, path)
             elif frame.selected is None:
                 session.notices.say("Select a planet first, to wrap a picture round it.")
