@@ -40,7 +40,10 @@ class Samples:
     def take(self, frame: WindowFrame) -> None:
         snapshot, tracker = frame.snapshot, self.tracker
         if isinstance(health := snapshot.extras.get("monitor"), Health):
-            self.totals.add([health.time, health.energy, math.hypot(*health.angular_momentum)])
+            times = self.totals.table[0]
+            # A large world reports its latest sample, which may be older than those plotted: that is no rewind.
+            if not ((health.time < times) & (times <= snapshot.time)).any():
+                self.totals.add([health.time, health.energy, math.hypot(*health.angular_momentum)])
         orphaned = tracker and tracker.origin is not None and snapshot.row_of(tracker.origin) is None
         if orphaned or frame.selected != (tracker and tracker.body):
             row = primary_row(frame)

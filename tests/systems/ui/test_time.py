@@ -8,6 +8,7 @@ from window_driver import PAIR
 
 import gravwell
 from gravwell.systems import RenderSystem
+from gravwell.systems.ui.plots import Samples
 from gravwell.systems.ui.series import MOST_SAMPLES, Series
 
 ECCENTRIC = """
@@ -161,3 +162,16 @@ def test_an_edit_is_plotted_as_a_step():
     for sample in (0, 5), (3, 5), (3, 5), (3, 6), (3, 7), (4, 7):
         series.add(sample)
     assert series.table.tolist() == [[0, 3, 3, 4], [5, 5, 7, 7]]
+
+
+def test_growing_into_a_large_world_keeps_what_was_plotted(play):
+    window = play("solar_system")
+    window.session.seek(20)
+    window.until(lambda: window.snapshot.ticks == 20)
+    window.press("Plots")
+    plotted = window.session.resource(Samples).totals.table.tolist()
+    window.session.edit("add", lambda world: world.spawn_many(position=[(50 + n, 0) for n in range(400)]))
+    window.until(lambda: len(window.snapshot) > 400)
+    window.press("Plots")
+    assert plotted[0][-1] == window.snapshot.time
+    assert window.session.resource(Samples).totals.table.tolist() == plotted
