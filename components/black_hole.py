@@ -7,9 +7,9 @@ from pydantic import Field, ValidationInfo, field_validator
 from gravwell.components.base.component import Component
 from gravwell.components.base.dimensions import LENGTH
 from gravwell.components.base.errors import SceneError
-from gravwell.components.base.fields import Vector, state
+from gravwell.components.base.fields import Direction, state
 
-UNSEEN = -1.0
+UNSEEN = -1.0  # the `derived` of a hole that no world has seen yet
 
 
 def horizon_radius(spin: float) -> float:
@@ -18,7 +18,7 @@ def horizon_radius(spin: float) -> float:
 
 
 def default_horizons(spin: Any, mass: Any, radius: Any, G: float, c: float | None) -> Any:
-    """For numbers or arrays."""
+    """Kerr's or, without c, half the radius. For numbers or arrays."""
     return radius / 2 if c is None else G * mass / c**2 * (1 + np.sqrt(1 - spin * spin))
 
 
@@ -26,10 +26,13 @@ class BlackHole(Component):
     """Absorbs what crosses its horizon, and bends light."""
 
     spin: float = Field(default=0.0, ge=-1, le=1)
-    """Angular momentum, as a share of the most that its mass allows."""
+    """Angular momentum, as a share of the most that its mass allows: from -1 to 1. It is drawn as at most 0.998."""
     horizon: Annotated[float, Field(ge=0), LENGTH] = 0.0
-    """Radius of no return. By default the Kerr horizon or, without c, half the body's radius."""
-    axis: Vector = (0.0, 0.0, 1.0)
+    """The radius that absorbs bodies. 0 is the default: Kerr's or, without c, half the body's radius.
+
+    The default follows the mass, spin, radius, G and c. One that you give changes only as the hole feeds.
+    """
+    axis: Direction = (0.0, 0.0, 1.0)
     """Where the spin points."""
     disk: bool = True
     """Whether it is drawn with a disk of glowing gas, which has no effect on any body."""
@@ -40,13 +43,6 @@ class BlackHole(Component):
 
     derived: float = state(UNSEEN)
     """The horizon that its world last gave it, or 0 if the user has given one, which then stays."""
-
-    @field_validator("axis")
-    @classmethod
-    def _refuse_zero_axis(cls, axis: Vector) -> Vector:
-        if not any(axis):
-            raise ValueError("the axis needs a direction, such as [0, 0, 1]")
-        return axis
 
     @field_validator("disk_outer", "disk_inner")
     @classmethod

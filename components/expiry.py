@@ -5,8 +5,9 @@ from gravwell.components.base.dimensions import TIME
 
 
 class Expiry(Component):
-    """When the `expiry` system removes the body."""
+    """Removes the body at a time, if the system `expiry` is listed."""
 
     affects_motion = False
 
     at: Annotated[float, TIME]
+    """The time at which it goes."""

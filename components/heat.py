@@ -16,7 +16,7 @@ class Heat(Component):
     affects_motion = False
 
     kelvin: float = Field(default=0.0, ge=0, le=HOTTEST)
-    """Of the heat that is all over it, at `time`."""
+    """The temperature of the heat that is all over it, at `time`."""
     mass: Annotated[float, Field(ge=0), MASS] = math.inf
     """How much of the body is that hot. By default, all of it."""
     time: Annotated[float, TIME] = math.inf
@@ -24,7 +24,7 @@ class Heat(Component):
     spot: Vector = (0.0, 0.0, 0.0)
     """The direction of the impact, along the body's own axes. Zero for debris, which is hot on every side."""
     spot_kelvin: float = Field(default=0.0, ge=0, le=HOTTEST)
-    """Of the impact's heat, at `time`."""
+    """The temperature of the impact's heat, at `time`."""
     spot_mass: Annotated[float, Field(ge=0), MASS] = 0.0
     """How much of the body the impact heated."""
     struck: Annotated[float, TIME] = 0.0

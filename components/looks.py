@@ -24,7 +24,7 @@ RealWorld = Literal[
 
 
 class Looks(Component):
-    """Gives a planet the map, colours, clouds and air of a real world."""
+    """Gives a planet the map, colours, clouds and air of a real world. Bodies from the catalogue bring their own."""
 
     affects_motion = False
 

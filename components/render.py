@@ -25,6 +25,7 @@ class Render(Handle):
 
     @property
     def kind(self) -> Kind:
+        """`planet`, `star`, `neutron_star`, `black_hole` or `particle`."""
         return KINDS[int(self._storage.read("kind", self._entity))]
 
     @kind.setter
@@ -33,6 +34,7 @@ class Render(Handle):
 
     @property
     def color(self) -> Rgb | None:
+        """sRGB from 0 to 1, or None. It can also be assigned a CSS name or `"#rrggbb"`."""
         red, green, blue = map(float, self._storage.read("color", self._entity))
         return None if np.isnan(red) else (red, green, blue)
 

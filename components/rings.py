@@ -13,16 +13,19 @@ PLAIN_DEPTH = 1.0
 
 
 class Rings(Component):
-    """Drawn in the plane of the equator. They have no mass."""
+    """Rings, drawn in the plane of the equator. They have no mass."""
 
     affects_motion = False
 
     inner: Annotated[float, Field(ge=0), LENGTH]
-    """From the body's centre."""
+    """Where they start, from the body's centre."""
     outer: Annotated[float, Field(gt=0), LENGTH]
-    """From the body's centre."""
+    """Where they end, from the body's centre."""
     bands: tuple[Band, ...] = ()
-    """Rows of [inner, outer, optical depth]. A later one overrides an earlier, and between them there is nothing."""
+    """Rows of [inner, outer, optical depth], of which a later overrides an earlier. Only these are then drawn.
+
+    By default there is one band from `inner` to `outer`, with a depth of 1.
+    """
 
     @field_validator("inner", "outer")
     @classmethod

@@ -1,11 +1,11 @@
 import math
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from gravwell.components.base.component import Component, home_of
 from gravwell.components.base.dimensions import ANGLE, TIME
-from gravwell.components.base.fields import Vector
+from gravwell.components.base.fields import Direction, Vector
 
 UNIFORM_SPHERE = 0.4
 _SAME_TILT = 1e-9  # degrees
@@ -17,22 +17,15 @@ class Spin(Component):
     period: Annotated[float, Field(gt=0), TIME]
     """The time of one turn, against the stars."""
     tilt: Annotated[float, Field(ge=0, le=180, exclude=True), ANGLE] = 0.0
-    """The pole's angle from z. Given alone, it turns the equator about x, as `i` does an orbit."""
-    pole: Vector = (0.0, 0.0, 1.0)
+    """Instead of `pole`: its angle from z. It turns the equator about x, so an orbit with that `i` lies in it."""
+    pole: Direction = (0.0, 0.0, 1.0)
     """The direction about which it turns anticlockwise."""
     meridian: Annotated[float, ANGLE] = 0.0
-    """Longitude 0 at time 0, anticlockwise about the pole from the equator's ascending node on the xy plane."""
+    """Longitude 0 at time 0: anticlockwise from the equator's ascending node, or from +x if the pole is along z."""
     retrograde: bool = False
     """Whether its north is opposite the pole, as on maps of Venus and Uranus."""
     inertia: float = Field(default=UNIFORM_SPHERE, gt=0, le=1)
     """The moment of inertia over mass times radius squared: 0.4 for a uniform sphere, 0.33 for the Earth."""
-
-    @field_validator("pole")
-    @classmethod
-    def _refuse_zero_pole(cls, pole: Vector) -> Vector:
-        if not any(pole):
-            raise ValueError("the pole needs a direction, such as [0, 0, 1]")
-        return pole
 
     def model_post_init(self, context: Any) -> None:
         given = self.model_fields_set

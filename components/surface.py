@@ -10,4 +10,7 @@ class Surface(Component):
     affects_motion = False
 
     image: Annotated[FileName, Mark.PICTURE]
-    """An equirectangular map, such as earth.jpg."""
+    """An equirectangular map such as earth.jpg, with north at the top and longitude 0 in the middle.
+
+    It is JPEG, PNG, WebP, TIFF, GIF or BMP, of up to 32 MB and 16,384 pixels a side.
+    """

@@ -4,7 +4,7 @@ from gravwell.components.base.component import Component
 
 
 class Temperature(Component):
-    """Of the body's surface. A star takes its colour from it, unless `render.color` gives one."""
+    """The surface's temperature. It makes a planet glow, and colours a star that has no `render.color`."""
 
     affects_motion = False
 

@@ -4,9 +4,9 @@ from gravwell.components.base.component import Component
 
 
 class Trail(Component):
-    """Draws where the body has been."""
+    """Draws where the body has been. In a scene, all but particles have one unless they say `trail: false`."""
 
     affects_motion = False
 
     length: int = Field(default=600, ge=0)
-    """Points kept. All trails share one memory budget, which can shorten them."""
+    """The points kept: one a tick, and more on sharp turns. The system's `memory` can shorten it."""

@@ -13,7 +13,7 @@ class SimulationError(RuntimeError):
     """The run failed. When a plugin is to blame, its own exception is the cause."""
 
 
-# Plugin authors' usual slips, by what Python and the libraries say of them.
+# Plugin authors' usual mistakes, by what Python and the libraries say of them.
 _ADVICE = {
     "(array|destination) is read-only": "the array is a copy: assign instead, as in `it.velocity = 2 * it.velocity`",
     "non-annotated attribute": "each field of this class needs a type, as in `strength: float = 0.1`",

@@ -36,10 +36,11 @@ class Home(Protocol):
 
 
 class Component(Model):
-    """Data on a body. Subclass it and annotate the fields.
+    """Data on a body. Subclass it and annotate the fields: scenes, saves, undo and the panels need nothing more.
 
-    In a world, its fields are a row of a table, and the object only points there. For `spawn_many`, a numeric field
-    may be given an array with a row for each body.
+    In a world, its fields are a row of a table, and the object only points there. Those of type `float`, `int`,
+    `bool`, `Vector` and `Color` are arrays of numbers, which `spawn_many` can be given whole; others are slower.
+    With `needs_system: ClassVar[str] = "leak"`, it brings that system into a world that lacks it.
     """
 
     __slots__ = ("_home",)
@@ -223,11 +224,8 @@ def _has_only_bounds(kind: type[Component]) -> bool:
 
 
 def _first(kind: type[Component], name: str, rows: NDArray[Any]) -> Any:
+    """A value that stands for an array while the other fields are checked."""
+    if len(rows):
+        return rows[0].tolist()
     field = kind.model_fields[name]
-    return (
-        rows[0].tolist()
-        if len(rows)
-        else columns_of(kind)[name].blank
-        if field.is_required()
-        else field.get_default(call_default_factory=True)
-    )
+    return columns_of(kind)[name].blank if field.is_required() else field.get_default(call_default_factory=True)

@@ -14,12 +14,19 @@ QUANTITY = "quantity"
 
 @dataclass(frozen=True)
 class Dimension:
-    """Exponents of the base quantities. Use it as in `rate: Annotated[float, Dimension(time=-1)]`."""
+    """Makes a field a quantity, so that a scene can say `3 km/s`: `rate: Annotated[float, Dimension(time=-1)]`.
+
+    Your code gets a plain number in the scene's units.
+    """
 
     length: float = 0
+    """The exponent of length."""
     time: float = 0
+    """That of time."""
     mass: float = 0
+    """That of mass."""
     angle: float = 0
+    """That of angle, which your code gets in degrees."""
 
     def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.with_info_before_validator_function(self._convert, handler(source))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from numbers import Real
 from typing import Annotated, Any, TypeVar, cast, get_args
 
 import numpy as np
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 from pydantic.fields import FieldInfo
 
 from gravwell.components.base.dimensions import Dimension
@@ -24,15 +25,24 @@ class Mark(Enum):
 
 
 class Merge(Enum):
-    """What becomes of a component's field when two bodies merge: `amount: Annotated[float, Merge.SUM]`."""
+    """What becomes of a component's field when two bodies merge: `amount: Annotated[float, Merge.SUM]`.
 
-    KEEP = "the survivor's value stays"
-    SUM = "the two are added"
-    MASS_WEIGHTED = "their mean by mass"
+    A survivor that lacks a component with a `SUM` or `MASS_WEIGHTED` field gains a copy of the other's.
+    """
+
+    KEEP = "keep"
+    """The survivor's value stays. This is the default."""
+    SUM = "sum"
+    """The two are added. A body without the component counts as 0."""
+    MASS_WEIGHTED = "mass_weighted"
+    """Their mean by mass. A body without the component counts as the field's default."""
 
 
 def state(default: Value) -> Value:
-    """Declare a field that is saved, but is not a parameter. It may hold plain data and NumPy arrays."""
+    """Declare a field that is saved and rewound, but is no parameter: `count: int = state(0)`.
+
+    It may hold numbers, text, collections and NumPy arrays.
+    """
     field = Field(default=default, repr=False)
     cast(FieldInfo, field).metadata.append(Mark.STATE)
     return field
@@ -71,7 +81,7 @@ def parse_color(value: Any) -> Rgb:
             raise ValueError(f'{value!r} is not a colour such as "#4488ff" or gold; {hint}') from None
         return red / 255, green / 255, blue / 255
     parts = value if isinstance(value, list | tuple | np.ndarray) else ()
-    if len(parts) == 3 and all(isinstance(part, int | float | np.floating) and 0 <= part <= 1 for part in parts):
+    if len(parts) == 3 and all(isinstance(part, Real) and 0 <= float(part) <= 1 for part in parts):
         return float(parts[0]), float(parts[1]), float(parts[2])
     raise ValueError('a colour is a name such as gold, "#4488ff" in quotes, or three numbers from 0 to 1')
 
@@ -82,11 +92,21 @@ def _fill_z(value: object) -> object:
     return (*value, 0.0)[:3]
 
 
+def _refuse_zero(vector: tuple[float, float, float], info: ValidationInfo) -> tuple[float, float, float]:
+    if not any(vector):
+        raise ValueError(f"the {info.field_name} needs a direction, such as [0, 0, 1]")
+    return vector
+
+
 BodyName = Annotated[str, Mark.BODY]
+"""A body's name, checked when the scene loads. It follows a rename. The body may merge, so test `name in world`."""
 FileName = Annotated[str, Mark.FILE]
 Color = Annotated[Rgb, BeforeValidator(parse_color), Mark.COLOR, WithJsonSchema({"type": ["string", "array"]})]
+"""A CSS name, `"#rrggbb"` or three numbers. Your code gets sRGB from 0 to 1."""
 Vector = Annotated[
     tuple[float, float, float],
     BeforeValidator(_fill_z),
     WithJsonSchema({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 3}),
 ]
+"""Two or three numbers. Your code gets three."""
+Direction = Annotated[Vector, AfterValidator(_refuse_zero)]

@@ -53,6 +53,7 @@ class ScalarHandle(Handle):
 
     @property
     def value(self) -> float:
+        """In the world's units. It can be assigned."""
         return float(self._storage.read(next(iter(self.columns)), self._entity))
 
     @value.setter
@@ -78,7 +79,10 @@ class _Axis:
 
 class VectorHandle(Handle):
     __slots__ = ()
-    x, y, z = _Axis(0), _Axis(1), _Axis(2)
+    x = _Axis(0)
+    """One coordinate, as are `y` and `z`. Each can be assigned."""
+    y = _Axis(1)
+    z = _Axis(2)
 
     def __init__(self, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> None:
         super().__init__((x, y, z))

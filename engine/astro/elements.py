@@ -30,34 +30,43 @@ def _also_compiled(function: Function) -> Function:
 @dataclass(frozen=True)
 class _Elements(Generic[Number]):
     a: Number
+    """The semi-major axis: negative for a hyperbola, and infinite for a parabola."""
     q: Number
+    """The distance at periapsis: 0 on a radial orbit."""
     e: Number
+    """The eccentricity: 1 on a radial orbit."""
     i: Number
+    """The inclination to the xy plane: 180 is clockwise."""
     node: Number
+    """The longitude of the ascending node: 0 on a flat orbit."""
     arg_periapsis: Number
+    """The argument of periapsis: 0 on a circle, whose anomalies count from the node."""
     mean_anomaly: Number
+    """On a parabola it is Barker's D + D^3 / 3, with D = tan(true anomaly / 2)."""
     true_anomaly: Number
+    """The angle from periapsis. On an unbound orbit, both anomalies are negative on the way in."""
     period: Number
+    """Infinite unless it is bound."""
 
     @property
     def longitude_of_periapsis(self) -> Number:
+        """`node` plus `arg_periapsis`."""
         return (self.node + self.arg_periapsis) % 360
 
     @property
     def mean_longitude(self) -> Number:
+        """The longitude of periapsis plus `mean_anomaly`."""
         return (self.node + self.arg_periapsis + self.mean_anomaly) % 360
 
 
 @dataclass(frozen=True)
 class Orbit(_Elements[float]):
-    """Osculating elements. A hyperbola has a < 0, a parabola an infinite `a`; both have an infinite period.
-
-    Their anomalies are negative before periapsis. A parabola's mean anomaly is Barker's D + D^3 / 3.
-    A radial orbit has e = 1 and q = 0.
-    """
+    """A body's osculating elements. Angles are in degrees."""
 
     bound: bool
+    """Whether it is an ellipse."""
     around: str | None
+    """What it is measured from, in words."""
 
 
 @dataclass(frozen=True)

@@ -23,40 +23,56 @@ RARELY = 1 << 30
 
 
 class Phase(IntEnum):
-    """Systems run by phase, and in one as they ask or were added. The last three run each frame, not each tick."""
+    """When a system runs. Within a phase, the default systems come first, and then the scene's in its order."""
 
     PRE_STEP = 0
+    """At the start of each tick."""
     FORCES = 1
+    """Whenever the integrator asks, at a trial time and state. It is for a `Force`."""
     INTEGRATE = 2
+    """Through the tick. It is for an `Integrator`."""
     COLLIDE = 3
+    """After each stretch of motion."""
     POST_STEP = 4
+    """At the end of each tick."""
     INPUT = 5
+    """In each frame, before drawing. This and the next two are for a `FrameSystem`."""
     RENDER = 6
+    """In each frame, to draw."""
     UI = 7
+    """In each frame of the window, for panels."""
 
 
 class System(Model, esper.Processor):
-    """Behaviour. Annotated class attributes are its parameters; `process` is all that it must define."""
+    """Behaviour. Annotated class attributes are its parameters; `process` is all that it must define.
+
+    A scene calls it by its snake case, less a final `System`. What it carries between ticks belongs in `state()`
+    fields, so that saves resume exactly. In its other methods, call the argument `world`: one such as
+    `potential_energy(self, r)` is taken for a helper of your own.
+    """
 
     phase: ClassVar[Phase] = Phase.POST_STEP
+    """When it runs."""
     priority: ClassVar[int] = 0  # type: ignore[misc]
     affects_motion: ClassVar[bool] = True
     """False if it only looks. Previews of the future leave such systems out."""
 
     before: ClassVar[Names]
+    """The names or ids of systems, or render passes, that it must precede, if the world has them."""
     after: ClassVar[Names]
-    """The systems or render passes that it must precede or follow, if the world has them."""
+    """The same, for those that it must follow."""
 
     id: str | None = None
-    """Tells two systems of one class apart."""
+    """A name of its own, which lets a scene list the system twice. `--set` finds it by this."""
     enabled: bool = True
+    """Whether it runs."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         cls.__class_vars__ -= {"before", "after"} & cls.model_fields.keys()  # they are good names for parameters too
 
     def process(self, world: Any) -> None:
-        """Act on the World, once each tick."""
+        """Act on the World, once each tick. Queue spawns and removals on `world.commands`."""
 
     def check_world(self, world: "World") -> None:
         """Raise SceneError if this world cannot be run. Called on loading, and after the systems change."""
@@ -65,7 +81,10 @@ class System(Model, esper.Processor):
         """Called at the start of every `step` and `run`."""
 
     def due_in(self, world: "World") -> int:
-        """How many ticks may pass before `process` must be called. It may still be called after any of them."""
+        """How many ticks may pass before `process` must be called. It may still be called after any of them.
+
+        More than 1 keeps small scenes in compiled code.
+        """
         return 1
 
     def can_wait(self, world: "World") -> bool | None:
@@ -76,14 +95,14 @@ class System(Model, esper.Processor):
         return None
 
     def next_stop(self, world: "World") -> float | None:
-        """An exact time at which the integrator must pause for `at_stop`. `world.direction` is 1 or -1."""
+        """An exact time at which the integrator must pause for `at_stop`, or None. `world.direction` is 1 or -1."""
         return None
 
     def at_stop(self, world: "World") -> None:
         """Act at the time that `next_stop` gave, which must then move on."""
 
     def watched_rows(self, world: "World") -> ArrayLike:
-        """The bodies whose every turn it needs from `path.of`. A path may hold only the others' ends."""
+        """The rows whose every turn it needs from `path.of`, as trails do. A path may hold only the others' ends."""
         return ()
 
     def describe_choice(self, world: "World") -> str:
@@ -91,11 +110,11 @@ class System(Model, esper.Processor):
         return ""
 
     def advise(self, world: "World") -> str:
-        """A better way to run this world, if there is one, for `gravwell check`."""
+        """A sentence on a better way to run this world, if there is one, for `gravwell check`."""
         return ""
 
     def publish(self, world: "World") -> dict[str, Any]:
-        """Copies of whatever frame systems should find in `snapshot.extras`."""
+        """A dict of copies, for frame systems to find in `frame.snapshot.extras`."""
         return {}
 
     if not TYPE_CHECKING:
@@ -106,12 +125,15 @@ class System(Model, esper.Processor):
 
 
 class FrameSystem(System):
-    """Draws, once each frame, on the main thread. It sees a snapshot and must not call esper."""
+    """A render pass or, in the phase UI, a panel. It runs once each frame.
+
+    The world runs on another thread, so it reads `frame.snapshot` and must not call esper.
+    """
 
     phase = Phase.RENDER
     affects_motion = False
     components: ClassVar[tuple[type, ...]] = ()
-    """The types of component that it needs in `snapshot.components`."""
+    """The types of component that it needs from `frame.snapshot.having`."""
     takes_remote_arrays: ClassVar[bool] = False
     """Whether the snapshot's vectors may stay on a graphics card. They then pass for arrays, except in kernels."""
 
@@ -132,7 +154,7 @@ def check_event(event: object) -> None:
 
 
 def on(event: type) -> Callable[[Handler], Handler]:
-    """Make a system's method `(self, world, event)` the handler for one type of event."""
+    """Make a system's method `(self, world, event)` the handler for one type of event: `@on(Collision)`."""
     check_event(event)
 
     def mark(method: Handler) -> Handler:

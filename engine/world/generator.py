@@ -14,15 +14,20 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True)
 class Bodies:
-    """Many bodies, about the origin and in the scene's units. A single value stands for all of them."""
+    """What a Generator returns: many bodies, about the origin and in the scene's units. One value stands for all."""
 
     position: ArrayLike
     """(N, 3) or (N, 2)."""
     mass: ArrayLike
+    """(N,). 0 makes test particles."""
     velocity: ArrayLike = (0.0, 0.0, 0.0)
+    """(N, 3) or (N, 2)."""
     radius: ArrayLike = 0.0
+    """(N,). 0 makes points."""
     name: Sequence[str | None] | None = None
+    """One for each, or None for a body without."""
     kind: str | Sequence[str] = "particle"
+    """How they are drawn: `planet`, `star`, `neutron_star`, `black_hole` or `particle`."""
     color: ArrayLike | None = None
     """(N, 3), sRGB from 0 to 1."""
 
@@ -34,5 +39,5 @@ class Generator(Model):
     """
 
     def generate(self, world: "World") -> Bodies:
-        """`world` has its constants, systems and `rng`, but no bodies yet."""
+        """Return the bodies. `world` has its constants, systems and `rng`, but no bodies yet."""
         raise NotImplementedError(f"{type(self).__name__} must define generate(self, world)")

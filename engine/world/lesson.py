@@ -16,21 +16,25 @@ class Step(Model):
     """One step of a lesson. Whatever it leaves out stays as the step before had it."""
 
     title: str = Field(default="", max_length=200)
+    """The heading of its card."""
     text: str = Field(default="", max_length=LONGEST_TEXT)
-    """Shown as it is."""
+    """Plain text, shown as it is. Each line is a paragraph."""
     camera: CameraSettings | None = None
+    """Any keys of `camera`. The rest stay, and `stand_on: null` returns to space."""
     visuals: Visuals | None = None
+    """Any keys of `visuals`. The rest stay."""
     at: float | str | None = None
     """The time or date at which it starts. By default, where the step before ended."""
     until: float | str | None = None
-    """A time or date to play to."""
+    """A time or date to play to, at `visuals.tick_rate` ticks a second."""
     set: dict[str, Any] = {}
-    """Changes to bodies, systems or constants, made as it starts. The keys are those of `--set`."""
+    """Changes made as it starts: `bodies.NAME.KEY`, `systems.NAME`, `systems.NAME.KEY`, `dt`, `G` or `c`."""
     question: str = Field(default="", max_length=LONGEST_TEXT)
+    """A question to ask. A step needs this or `text`."""
     choices: list[str] = Field(default=[], max_length=10)
-    """Without them the question is open."""
+    """Two to ten answers to pick from. Without them the question is open."""
     answer: str = Field(default="", max_length=LONGEST_TEXT)
-    """One of the choices or, for an open question, text that is shown on request."""
+    """The right choice, word for word, or, for an open question, text that is shown on request."""
     explanation: str = Field(default="", max_length=LONGEST_TEXT)
     """Shown with the answer."""
 
@@ -61,6 +65,7 @@ class LessonSpec(Model):
     """Steps that the window leads through. A plain list of them will do."""
 
     steps: list[Step] = Field(max_length=MOST_STEPS)
+    """In order: up to 200."""
 
 
 class Lesson:

@@ -26,18 +26,25 @@ class OrbitSpec(Model):
     """Where the barycentre of a body and its own satellites starts."""
 
     around: Names = ()
-    """A body or a group, or several for their barycentre. Only a circular orbit may go round the origin."""
+    """A body or a group, or several for their barycentre. Without it, a circular orbit goes round the origin."""
     a: Annotated[float, LENGTH] | None = None
-    """The semi-major axis: negative for a hyperbola."""
+    """The semi-major axis: negative for a hyperbola. Give this, `q` or `period`."""
     q: Annotated[float, Field(gt=0), LENGTH] | None = None
-    """The distance at periapsis."""
+    """Instead of `a`: the distance at periapsis."""
     period: Annotated[float, Field(gt=0), TIME] | None = None
+    """Instead of `a`: the time of one turn."""
     e: float = Field(default=0.0, ge=0)
+    """The eccentricity. For 1 or more, give `q`."""
     i: Angle = 0.0
+    """The inclination. 180 is clockwise."""
     node: Angle = 0.0
+    """The longitude of the ascending node."""
     arg_periapsis: Angle = 0.0
+    """The argument of periapsis."""
     mean_anomaly: Angle | None = None
+    """Where it starts. 0, the default, is periapsis, and a negative angle is on the way in."""
     true_anomaly: Angle | None = None
+    """Instead of `mean_anomaly`: the angle from periapsis."""
     longitude_of_periapsis: Angle | None = None
     """Instead of `arg_periapsis`: that plus `node`, as tables of the planets give it."""
     mean_longitude: Angle | None = None

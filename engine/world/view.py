@@ -29,7 +29,7 @@ class CameraSettings(Model):
     target: Annotated[Vector, LENGTH] = (0.0, 0.0, 0.0)
     """The point looked at, measured from what is followed or else from the frame's origin."""
     distance: Annotated[float, Field(gt=0, le=1e100), LENGTH] | None = None
-    """From the camera to the target. By default, far enough to show the bodies."""
+    """From the camera to the target. By default, it shows all of up to 64 bodies, and nine tenths of more."""
     azimuth: Annotated[float, ANGLE] = 0.0
     """The turn about the z axis. At 0, x points to the right."""
     elevation: Annotated[float, ANGLE] = Field(default=40.0, ge=-90, le=90)
@@ -37,11 +37,11 @@ class CameraSettings(Model):
     fov: Annotated[float, ANGLE] = Field(default=45.0, ge=NARROWEST_FOV, le=WIDEST_FOV)
     """The vertical field of view."""
     frame: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = Field(default=(), max_length=2)
-    """The frame of reference: inertial by default, centred on one body, or rotating with a pair."""
+    """The frame of reference: one name to centre on a body, or two to rotate with a pair. By default, inertial."""
     stand_on: str | None = None
     """A body on whose ground the camera stands, and with which it turns."""
     latitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-90, le=90)
-    """Where it stands, north of the equator."""
+    """Where it stands, north of the equator: geodetic, as on maps."""
     longitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-360, le=360)
     """Where it stands, east of the prime meridian."""
     look_at: str | None = None
@@ -51,7 +51,7 @@ class CameraSettings(Model):
     altitude: Annotated[float, ANGLE] = Field(default=15.0, ge=-90, le=90)
     """How far above the horizon it looks."""
     horizon: bool = True
-    """Without it there is no ground and no daylight, and the view holds still against the stars, with z up."""
+    """Without it there is no ground or daylight, and the view holds still against the stars: z is up, and y north."""
 
     def references(self) -> list[str]:
         """The bodies that it names."""
@@ -64,21 +64,21 @@ class Visuals(Model):
     theme: Literal["dark", "light"] = "dark"
     """Light draws in ink on paper, for projectors and print."""
     color_by: Literal["body", "speed", "mass", "doppler"] = "body"
-    """Doppler is blue towards the camera and red away from it."""
+    """Speed is that in the frame of reference. Doppler is blue towards the camera, and red away from it."""
     exposure: float = Field(default=1.0, ge=0.05, le=8)
     """The brightness of the whole picture."""
     glow: float = Field(default=1.0, ge=0, le=3)
-    """How far bright things bloom."""
+    """How strongly bright things bloom."""
     body_scale: float = Field(default=1.0, ge=0.1, le=10_000)
-    """Magnifies the radii of bodies, in the picture only."""
+    """Magnifies the radii of bodies, in the picture only. Black holes keep their size."""
     min_size: float = Field(default=3.0, ge=0.5, le=20)
-    """The smallest radius of a planet, in pixels. Stars are a little larger, and particles smaller."""
+    """The smallest radius of a planet, in pixels. Stars are a little larger, and those in a crowd smaller."""
     sky: bool = True
-    """The bright stars and the Milky Way."""
+    """The bright stars and the Milky Way, in their true places."""
     constellations: bool = False
     """The figures of the constellations."""
     constellation_names: bool = False
-    """Their names."""
+    """The names of the constellations."""
     star_names: bool = False
     """Names of the brightest stars, and of more in a narrower view."""
     ecliptic: bool = False
@@ -90,21 +90,21 @@ class Visuals(Model):
     trails: bool = True
     """Where bodies have been, in the frame of reference."""
     trail_width: float = Field(default=1.5, ge=0.5, le=6)
-    """In pixels."""
+    """The width of trails, in pixels."""
     orbits: bool = False
-    """The ellipse that each body would follow round its primary alone."""
+    """The ellipse that each of up to 40 bound bodies would follow round its primary alone."""
     labels: bool = True
-    """Names of bodies, heaviest first, where there is room."""
+    """Up to 40 names of bodies, heaviest first, where there is room."""
     atmospheres: bool = True
     """The air and clouds of planets. Without them, Venus and Titan show their ground."""
     graticule: bool = False
     """Each globe's axis and equator, with parallels and meridians every 30 degrees."""
     velocity_arrows: bool = False
-    """Each body's velocity in the frame of reference."""
+    """In green: the velocity in the frame of reference, for up to 300 bodies in view."""
     force_arrows: bool = False
-    """The pull of each body on each other, all to one scale, so that pairs are equal and opposite."""
+    """In orange: the pull of each body on each other, all to one scale, so that pairs are equal and opposite."""
     net_force: bool = True
-    """With the force arrows, the sum of all forces on a body, where that differs from its strongest pull."""
+    """With the force arrows, in violet: the sum of all forces on a body, where that differs from its strongest pull."""
     arrow_scale: float = Field(default=1.0, ge=0.01, le=100)
     """Magnifies velocity and force arrows."""
     subject: BodyName | None = None
@@ -118,7 +118,7 @@ class Visuals(Model):
     equal_areas: bool = False
     """Wedges that the subject sweeps in equal times, with their areas."""
     wedges: int = Field(default=8, ge=2, le=24)
-    """How many of them make up the orbit."""
+    """How many wedges make up the orbit, from 2 to 24."""
     period_chart: bool = False
     """Period against semi-major axis, for all that orbit the subject's primary."""
     energy_bars: bool = False
@@ -130,9 +130,9 @@ class Visuals(Model):
     lagrange_points: bool = True
     """L1 to L5, in a frame that rotates with a pair."""
     shadow_cones: bool = False
-    """The umbra and penumbra behind each planet."""
+    """The umbra, in violet, and the penumbra, in amber, of the 16 largest planets in the picture."""
     scale_bar: bool = True
-    """A length at the distance of the camera's target or, from the ground, an angle."""
+    """A length at the distance of the camera's target, or on the ground close below. From the ground, an angle."""
     cells: bool = False
     """The cells of the gravity solver's octree."""
     tick_rate: float = Field(default=60.0, ge=TICK_RATES[0], le=TICK_RATES[1])
@@ -143,4 +143,6 @@ class View(Model):
     """Everything about the picture that a scene or a save holds."""
 
     camera: CameraSettings = Field(default_factory=CameraSettings)
+    """Where the camera is."""
     visuals: Visuals = Field(default_factory=Visuals)
+    """What is drawn, and how."""
