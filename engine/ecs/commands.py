@@ -1,7 +1,6 @@
 """Changes of structure, which wait until the running system has finished."""
 
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Commands:
-    """`world.commands`. They are applied in order, between systems, so arrays never change shape under one."""
+    """`world.commands`: changes that wait until the running system has finished, so its arrays keep their shape."""
 
     def __init__(self) -> None:
         self.queue: list[Callable[[Any], object]] = []
@@ -34,9 +33,11 @@ class Commands:
             self.queue.append(self._remove_all)
 
     def add_component(self, body: Any, component: object) -> None:
+        """As `Body.add`, if the body is still there."""
         self.queue.append(lambda world: world[body].add(component) if body in world else None)
 
     def remove_component(self, body: Any, kind: type) -> None:
+        """As `Body.discard`, if the body is still there."""
         self.queue.append(lambda world: world[body].discard(kind) if body in world else None)
 
     def apply(self, world: "World") -> None:
@@ -57,14 +58,17 @@ class Commands:
         world.remove(self.take_removals())
 
 
-def _copied(values: dict[str, Any]) -> dict[str, Any]:
-    """The caller may reuse its arrays before the command is applied."""
-    return {
-        key: deepcopy(value) if isinstance(value, np.ndarray | list | tuple) else value for key, value in values.items()
-    }
+def _copied(value: Any) -> Any:
+    """The caller may reuse its arrays, lists and dicts before the command is applied. Bodies in them stay."""
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_copied(item) for item in value]
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 def listed(bodies: Any) -> list[Any]:
+    """One body, name or id, or any collection of them, as a list."""
     if isinstance(bodies, np.ndarray):
         return list(bodies.ravel().tolist())
     return list(bodies) if isinstance(bodies, Iterable) and not isinstance(bodies, str) else [bodies]

@@ -20,8 +20,7 @@ from gravwell.components.base.component import (
 from gravwell.components.base.handle import Column
 from gravwell.components.base.model import copied
 from gravwell.components.base.quantities import Convert, in_numbers
-from gravwell.engine.ecs.name_index import NameIndex
-from gravwell.engine.ecs.references import naming_fields
+from gravwell.engine.ecs.references import NameIndex, naming_fields
 from gravwell.engine.ecs.table import Table
 from gravwell.engine.numerics.arrays import Ints
 

@@ -17,15 +17,15 @@ from gravwell.components.base.model import Model
 from gravwell.components.base.quantities import Convert, take_units
 from gravwell.components.name import Name
 from gravwell.engine.ecs.component_table import AssignmentHook, ComponentTable
+from gravwell.engine.ecs.lazy_handles import create_bodies, has_lazy_handles
 from gravwell.engine.ecs.table import Table
-from gravwell.engine.ecs.unmade import create_bodies, is_unmade
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Ints
 
 Part = TypeVar("Part")
 Components = dict[type, Mapping[int, Any]]
 """By type, and then by entity."""
-MANY = 1000
+_MANY_OBJECTS = 1000
 
 
 class Members(NamedTuple):
@@ -217,9 +217,8 @@ class Entities:
         with _collector_paused(len(self.bodies)):
             self._sync_rows()
             self._sync_handles()
-            for kind in dict.fromkeys(
-                [*self.tables, *(type(part) for e in esper.get_entities() for part in parts_of(e))]
-            ):
+            held = (type(part) for entity in esper.get_entities() for part in parts_of(entity))
+            for kind in dict.fromkeys([*self.tables, *held]):
                 if issubclass(kind, Component):
                     self._sync_table(kind)
                 else:
@@ -313,7 +312,7 @@ class Entities:
 
 def parts_of(entity: int) -> list[Any]:
     """All of an entity's components but its handles and its name."""
-    components: tuple[Any, ...] = () if is_unmade(entity) else esper.components_for_entity(entity)
+    components: tuple[Any, ...] = () if has_lazy_handles(entity) else esper.components_for_entity(entity)
     return [component for component in components if not isinstance(component, Handle | Name)]
 
 
@@ -340,7 +339,7 @@ def _number_entities(numbers: Iterator[int]) -> None:
 @contextmanager
 def _collector_paused(objects: int) -> Iterator[None]:
     """Left on, the garbage collector would scan a flood of new objects again and again."""
-    if objects < MANY or not gc.isenabled():
+    if objects < _MANY_OBJECTS or not gc.isenabled():
         yield
         return
     gc.disable()

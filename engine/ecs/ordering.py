@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 def passes_of(system: System) -> tuple[str, ...]:
-    """None if a subclass has since replaced `process`."""
+    """It has none if a subclass has since replaced `process`."""
     latest = next(kind for kind in type(system).__mro__ if vars(kind).keys() & {"process", "render_passes"})
     return system.render_passes if isinstance(system, FrameSystem) and "render_passes" in vars(latest) else ()
 

@@ -47,6 +47,7 @@ class ComponentQuery:
 
     @property
     def entities(self) -> Ints:
+        """Their ids."""
         return read_only(self._world.columns.entity[self._rows])
 
     @property

@@ -1,7 +1,8 @@
 """The fields that name a body, at any depth in a system or a component."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 from gravwell.components.base.fields import Mark, has_mark
@@ -62,3 +63,23 @@ def _renamed(value: Any, renames: Mapping[str, str], names_bodies: bool) -> Any:
         if any(item is not before for item, before in zip(items, earlier, strict=True)):
             return next(kind for kind in (list, tuple, set, frozenset, dict) if isinstance(value, kind))(items)
     return value
+
+
+class NameIndex:
+    """Which components of one type may name a body, so that a rename need not read them all. It may list too many."""
+
+    def __init__(self) -> None:
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        self._mutable: set[int] = set()  # a list, say, can change unnoticed
+
+    def note(self, entity: int, value: object) -> None:
+        if isinstance(value, str):
+            self._holders[value].add(entity)
+        elif isinstance(value, tuple | frozenset):
+            for item in value:
+                self.note(entity, item)
+        elif not isinstance(value, int | float | None):
+            self._mutable.add(entity)
+
+    def holders(self, names: Iterable[str]) -> list[int]:
+        return sorted(self._mutable.union(*(self._holders.get(name, ()) for name in names)))

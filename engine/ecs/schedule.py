@@ -30,6 +30,7 @@ class Schedule:
     def __init__(self, convert: Convert) -> None:
         self._convert = convert
         self._systems: list[System] = []
+        self._registered: tuple[type[System], ...] = ()
         self.seconds: dict[int, float] = defaultdict(float)
         """Time spent in each system so far, by its `id()`."""
         self.revision = 0
@@ -52,12 +53,14 @@ class Schedule:
         take_units(system, self._convert)
         self._admit(system)
         systems = [step.system for step in in_order([Step(one) for one in (*self, system)])]
-        in_order(steps_of(systems))
+        in_order(steps_of(systems))  # refuses an order of render passes that cannot be kept
         self._systems = systems
         self._note_edit(system, "enabled")
         watch(system, self._note_edit, self._convert)
 
     def remove(self, system: System) -> None:
+        if not any(other is system for other in self):
+            raise SceneError(f"this {key_of(system)!r} system is not in this world; to remove its own, give the name")
         watch(system, None)
         self.seconds.pop(id(system), None)
         self._systems = [other for other in self if other is not system]
@@ -87,8 +90,6 @@ class Schedule:
         for system in reversed(first_of_each.values()):
             esper.add_processor(system)
         self._registered = tuple(first_of_each)
-
-    _registered: tuple[type[System], ...] = ()
 
     def having(self, role: type[Role]) -> list[Role]:
         return [system for system in self if system.enabled and isinstance(system, role)]

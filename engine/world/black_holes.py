@@ -1,6 +1,5 @@
 """What a BlackHole component implies for its body: its kind, and a default horizon that keeps up with it."""
 
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -18,19 +17,11 @@ if TYPE_CHECKING:
 HOLE = KINDS.index("black_hole")
 
 
-def watch_holes(world: "World") -> None:
-    """Update horizons after each assignment to a mass, a radius or a BlackHole."""
-    owner = weakref.proxy(world)  # the tables must not keep their world alive
-
-    def update(entities: Ints) -> None:
-        update_horizons(owner, entities)
-
-    @contextmanager
-    def update_after(entities: Ints) -> Iterator[None]:
-        yield
-        update(entities)
-
-    world._columns.after_resize, world._entities.around_assignment[BlackHole] = update, update_after
+@contextmanager
+def updating_horizons(world: "World", entities: Ints) -> Iterator[None]:
+    """Round an assignment to these bodies' BlackHoles."""
+    yield
+    update_horizons(world, entities)
 
 
 def complete_holes(world: "World", entities: Ints | None = None) -> None:

@@ -12,10 +12,10 @@ from gravwell.components import BlackHole, Name, Spin
 from gravwell.components.render import KINDS
 from gravwell.engine.astro.elements import Orbit, dominant_primary, orbit_from_state
 from gravwell.engine.astro.rotation import orientation
-from gravwell.engine.ecs.commands import listed
 from gravwell.engine.ecs.table import read_only
 from gravwell.engine.errors import SceneError
-from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.physics import force
 from gravwell.engine.world import placing
 from gravwell.engine.world.markup import body_table
 from gravwell.engine.world.orbits import label_of
@@ -42,16 +42,25 @@ class _Column(Generic[Value]):
 
 
 class Body:
-    """Reads give read-only copies; assign to change. Once the body is gone, both raise LookupError."""
+    """One body of a world, as `world[name]` and `world.spawn` give it.
+
+    Its values are read-only copies: assign to change them. A world with units takes quantities such as `"2 Mearth"`.
+    `body[Trail]` and `Trail in body` give its components. Once it has merged or been removed, using it raises
+    LookupError.
+    """
 
     __slots__ = ("_id", "_world")
     _id: int
     _world: "World"
 
     position = _Column[Floats]()
+    """(3,). It can be assigned two numbers or three."""
     velocity = _Column[Floats]()
+    """(3,). It can be assigned two numbers or three."""
     mass = _Column[float]()
+    """0 makes a test particle, which feels gravity and exerts none."""
     radius = _Column[float]()
+    """0 makes a point. Two points never collide."""
 
     def __init__(self, world: "World", entity: int) -> None:
         object.__setattr__(self, "_world", world)
@@ -59,7 +68,7 @@ class Body:
 
     @property
     def id(self) -> int:
-        """Stays with the body, also in saves."""
+        """A number that stays with the body, also in saves and tables."""
         return self._id
 
     @property
@@ -74,6 +83,7 @@ class Body:
 
     @property
     def name(self) -> str | None:
+        """Unique in its world, or None. The camera and every `BodyName` follow a new one."""
         return self[Name].value if Name in self else None
 
     @name.setter
@@ -90,7 +100,8 @@ class Body:
 
     @property
     def acceleration(self) -> Floats:
-        return read_only(self._world._accelerations()[self.row])
+        """(3,), from all forces."""
+        return read_only(force.present_accelerations(self._world)[self.row])
 
     @property
     def orientation(self) -> Floats:
@@ -99,17 +110,15 @@ class Body:
 
     def accelerate(self, acceleration: ArrayLike) -> None:
         """Add to its acceleration. For forces only."""
-        self._world._accelerate(self.row, acceleration)
+        force.accelerate(self._world._columns, self.row, acceleration)
 
     def orbit(self, around: "Around | None" = None) -> Orbit:
-        """Its elements about a body, or the barycentre of several. By default, the body that dominates its motion.
+        """Its orbital elements, by default about the body that dominates its motion.
 
-        Assigning a dict, as for `spawn`, puts it on that orbit.
+        `around` is a Body, a name, an id, a group's name, or a list of them for their barycentre. Assigning, as in
+        `body.orbit = {"around": "Sun", "a": 2}`, replaces all the elements.
         """
-        world, columns = self._world, self._world.columns
-        rows = placing.rows_of(world, self._primary() if around is None else around)
-        if self.row in rows:
-            raise SceneError(f"{self.label} cannot orbit itself")
+        world, columns, rows = self._world, self._world.columns, self._primary_rows(around)
         position, velocity = np.array([self.position, self.velocity]) - placing.barycentre(world, rows)
         mu = world.G * (self.mass + float(columns.mass[rows].sum()))
         ids = columns.entity[rows]
@@ -117,10 +126,16 @@ class Body:
         return orbit_from_state(position, velocity, mu, label)
 
     def set_orbit(self, around: "Around | None" = None, **elements: Any) -> None:
-        """Change some of its elements, and keep the others. Only this body moves."""
+        """Change some of its elements, and keep the rest. Its moons do not come along."""
         around = self._primary() if around is None else around
         orbit = placing.completed(elements, vars(self.orbit(around)))
         placing.set_orbit(self._world, self._id, orbit | {"around": around})
+
+    def _primary_rows(self, around: "Around | None") -> Ints:
+        rows = placing.rows_of(self._world, self._primary() if around is None else around)
+        if self.row in rows:
+            raise SceneError(f"{self.label} cannot orbit itself")
+        return rows
 
     def _primary(self) -> "Body":
         columns = self._world.columns
@@ -183,13 +198,6 @@ class Body:
 
 Around = str | int | Body | Iterable[str | int | Body]
 """A body or a group, or several for their barycentre."""
-
-
-def ids_of(bodies: Body | ArrayLike, world: "World") -> list[int]:
-    try:
-        return [world[body].id if isinstance(body, str) else id_in(world, body) for body in listed(bodies)]
-    except KeyError as error:
-        raise SceneError(error.args[0]) from None
 
 
 def id_in(world: "World", value: Any) -> int:

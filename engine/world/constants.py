@@ -1,19 +1,22 @@
+# mypy: disable-error-code=misc
 """The part of a World that keeps its time, its units, G and c."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from gravwell.components.base.dimensions import TIME
 from gravwell.engine.astro.units import Units, as_units, describe, quantity
 from gravwell.engine.errors import SceneError
-from gravwell.engine.physics.columns import Columns
+from gravwell.engine.world.black_holes import update_horizons
 from gravwell.engine.world.clock import Clock
+from gravwell.engine.world.dispatch import settle
+
+if TYPE_CHECKING:
+    from gravwell.engine.world.world import World
 
 
-class TimeAndConstants(ABC):
-    _columns: Columns
-
+class ConstantsMixin:
     def __init__(
         self, dt: float | str, G: float | None, c: float | None, units: Units | Mapping[str, str] | None
     ) -> None:
@@ -25,69 +28,80 @@ class TimeAndConstants(ABC):
         self.clock = Clock(_constant("dt", quantity(dt, TIME, self.units)))
         self._elapsed: Callable[[], float] = float
 
-    @abstractmethod
-    def _follow_constants(self) -> None:
-        """Update what is derived from G or c."""
-
-    def _choose_dt(self) -> None:  # noqa: B027
-        """For a world whose `dt` still follows its bodies."""
-
-    @abstractmethod
-    def _set_time(self, moment: float | str) -> None: ...
-
     @property
-    def time(self) -> float:
-        """Setting it leaves the bodies where they are, and starts a new grid of ticks."""
+    def time(self: "World") -> float:
+        """Now. Assigning it moves no body, and starts a new grid of ticks."""
         return self.clock.time
 
     @time.setter
-    def time(self, moment: float | str) -> None:
-        self._set_time(moment)
+    def time(self: "World", moment: float | str) -> None:
+        time = self.info.time_of(moment, self.units)
+        if self._running is not None:
+            raise SceneError("a system cannot set the time of its own world")
+        clock, columns = self.clock, self.columns
+        with self._context:
+            settle(self)  # earlier edits are booked at their own time
+        self.external[-3:] -= (time - clock.time) * (columns.mass @ columns.velocity)  # of sum(m x) - t P
+        clock.time = clock.origin = time
+        self._path = None
+        columns.change_laws()  # forces may depend on the time
 
     @property
     def ticks(self) -> int:
+        """How many have been run."""
         return self.clock.ticks
 
     @property
     def elapsed(self) -> float:
-        """The time that this call of `process` accounts for: since the last or, in PRE_STEP, until the next."""
+        """The time that this call of `process` accounts for: since the last or, in PRE_STEP, until the next.
+
+        Multiply rates by it, not by `dt`. It is short for a shortened tick, long when `due_in` has let several pass,
+        and negative going backwards. Under `run_system` it is one tick.
+        """
         return self._elapsed()
 
     @property
-    def dt(self) -> float:
-        """The time in one tick. Setting it starts a new grid of ticks from now."""
+    def dt(self: "World") -> float:
+        """The time in one tick. Assigning it starts a new grid of ticks from now."""
         self._choose_dt()
         return self.clock.dt
 
     @dt.setter
-    def dt(self, dt: float | str) -> None:
-        self._set_dt(_constant("dt", quantity(dt, TIME, self.units)))
-
-    def _set_dt(self, dt: float) -> None:
+    def dt(self: "World", dt: float | str) -> None:
+        dt = _constant("dt", quantity(dt, TIME, self.units))
+        self._finish_short_runs()
+        self.info.automatic_dt = False
         self.clock.dt, self.clock.origin = dt, self.clock.time
 
+    def _choose_dt(self) -> None:
+        """For the public World, whose `dt` may still follow its bodies."""
+
     @property
-    def G(self) -> float:
+    def G(self: "World") -> float:
+        """The constant of gravitation, in the world's units. It can be assigned."""
         return self._G
 
     @G.setter
-    def G(self, G: float) -> None:
+    def G(self: "World", G: float) -> None:
+        G = _constant("G", G, zero=True)
         self._columns.change_laws()
-        self._G = _constant("G", G, zero=True)
-        self._follow_constants()
+        self._G = G
+        update_horizons(self)
 
     @property
-    def c(self) -> float | None:
+    def c(self: "World") -> float | None:
+        """The speed of light, in the world's units, or None if it is unknown. It can be assigned."""
         return self._c
 
     @c.setter
-    def c(self, c: float) -> None:
+    def c(self: "World", c: float) -> None:
+        c = _constant("c", c)
         self._columns.outdate_forces()
-        self._c = _constant("c", c)
-        self._follow_constants()
+        self._c = c
+        update_horizons(self)
 
     def describe_time(self) -> str:
-        return describe(self.time, TIME, self.units)
+        return describe(self.clock.time, TIME, self.units)
 
 
 def _constant(name: str, value: float, zero: bool = False) -> float:

@@ -1,4 +1,5 @@
-"""A call of `run`, `step` or `record`, and what can end it early: a condition, an event or Ctrl-C."""
+# mypy: disable-error-code=misc
+"""The part of a World that runs it, and what can end a run early: a condition, an event or Ctrl-C."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from gravwell.components.base.dimensions import TIME
 from gravwell.engine.astro.units import quantity
 from gravwell.engine.errors import SceneError
-from gravwell.engine.world import coasting, tick
+from gravwell.engine.world import short_runs, tick
 from gravwell.engine.world.advice import Adviser
 from gravwell.engine.world.clock import MOST_TICKS
 from gravwell.engine.world.interrupts import HeldInterrupt
@@ -21,32 +22,55 @@ Stop = Callable[[Any], object] | type | Sequence[Callable[[Any], object] | type]
 """A function of the world, a type of event, or several of either."""
 
 
-def step(world: "World", ticks: int) -> None:
-    if ticks < 0 or ticks != int(ticks):
-        raise SceneError(f"the number of ticks must be whole and not negative, not {ticks}")
-    with Run(world, world.time + ticks * world.dt) as running, tick.Running(world):
-        tick.run_ticks(world, ticks, None, running.is_over)
+class RunMixin:
+    def step(self: "World", ticks: int = 1) -> None:
+        """Run so many ticks."""
+        if ticks < 0 or ticks != int(ticks):
+            raise SceneError(f"the number of ticks must be whole and not negative, not {ticks}")
+        with Run(self, self.time + ticks * self.dt) as running, tick.Running(self):
+            tick.run_ticks(self, ticks, None, running.is_over)
 
+    def run(
+        self: "World",
+        until: float | str | None = None,
+        *,
+        stop: Stop | None = None,
+        every: float | str | None = None,
+        progress: bool | None = None,
+    ) -> Any:
+        """Go to a time exactly, backwards if it is past. By default, go on for the scene's `duration`.
 
-def run(
-    world: "World", until: float | str | None, stop: Stop | None, every: float | str | None, progress: bool | None
-) -> Any:
-    if every is not None and stop is None:
-        raise SceneError("`every` says how often to test `stop`; to keep states on the way, use `record`")
-    is_endless = until is None and stop is not None
-    end = world.time + MOST_TICKS / 2 * world.dt if is_endless else end_time(world, until)
-    ticks = 1 if every is None else max(1, round(min(quantity(every, TIME, world.units) / world.dt, MOST_TICKS)))
-    with Run(world, None if is_endless else end, stop, progress, ticks) as running:
-        running.to(end)
-    return running.stopped_by
+        `until` is a number, a quantity or, in a scene with an `epoch`, a date.
 
+        `stop` is a function of the world, a type of event, or a list of them. The run ends with the first tick that
+        has such an event or a true result, and returns that; without `until`, it goes on for as long as that takes.
+        `every` is the time between tests of the function, to the nearest tick.
 
-def end_time(world: "World", until: float | str | None) -> float:
-    dt = world.dt
-    end = world.time + (world.info.duration or 1000 * dt) if until is None else world.info.time_of(until, world.units)
-    if not abs(end - world.clock.origin) / dt <= MOST_TICKS:
-        raise SceneError(f"t = {end:g} cannot be reached in {MOST_TICKS:.0e} ticks of dt = {dt:g}")
-    return world.clock.snap(end) if until is None else end
+        `progress` shows or hides the bar, which by default appears after two seconds in a terminal or a notebook.
+        Ctrl-C lets the tick finish, so the world can go on as if unbroken. A second Ctrl-C does not wait.
+        """
+        if every is not None and stop is None:
+            raise SceneError("`every` says how often to test `stop`; to keep states on the way, use `record`")
+        if self._short_runs and stop is None and isinstance(until, float | int) and self._short_runs.go(float(until)):
+            return None
+        is_endless = until is None and stop is not None
+        end = self.time + MOST_TICKS / 2 * self.dt if is_endless else self.end_time(until)
+        ticks = 1 if every is None else max(1, round(min(quantity(every, TIME, self.units) / self.dt, MOST_TICKS)))
+        with Run(self, None if is_endless else end, stop, progress, ticks) as running:
+            running.to(end)
+        return running.stopped_by
+
+    def end_time(self: "World", until: float | str | None = None) -> float:
+        """Where `run` would stop."""
+        dt = self.dt
+        end = self.time + (self.info.duration or 1000 * dt) if until is None else self.info.time_of(until, self.units)
+        if not abs(end - self.clock.origin) / dt <= MOST_TICKS:
+            raise SceneError(f"t = {end:g} cannot be reached in {MOST_TICKS:.0e} ticks of dt = {dt:g}")
+        return self.clock.snap(end) if until is None else end
+
+    def _finish_short_runs(self: "World") -> None:
+        if self._short_runs:
+            self._short_runs.finish()
 
 
 class Run:
@@ -117,10 +141,10 @@ class Run:
 
     def _go(self, end: float) -> None:
         world = self.world
-        if not (world._coast and world._coast.go(end)):
+        if not (world._short_runs and world._short_runs.go(end)):
             with tick.Running(world, 1 if end >= world.time else -1):
                 tick.run_ticks(world, math.inf, end, self.is_over)
-            coasting.prepare(world)
+            short_runs.prepare(world)
 
     def _hear(self, event: object) -> None:
         self.stopped_by = event if self.stopped_by is None else self.stopped_by

@@ -1,15 +1,9 @@
 """What the monitor measures. Panels find the latest in `snapshot.extras["monitor"]`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from gravwell.engine.ecs.system import System, key_of
-from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.vectors import Triple
-from gravwell.engine.physics.integrator import Integrator
-from gravwell.engine.world.registry import BUILT_IN
 
 if TYPE_CHECKING:
     from gravwell.engine.world.world import World
@@ -36,18 +30,29 @@ class Health:
     """
 
     time: float
+    """When it was measured."""
     ticks: int
+    """How many had been run."""
     energy: float
+    """Kinetic plus potential."""
     kinetic: float
+    """The energy of motion."""
     potential: float
+    """The potential energy."""
     momentum: Triple
+    """Of all bodies."""
     angular_momentum: Triple
     """About the origin, with spins."""
     center_of_mass: Triple
+    """Its position."""
     energy_error: float
+    """How far the energy has strayed."""
     momentum_error: float
+    """The same for the momentum."""
     angular_momentum_error: float
+    """The same for the angular momentum."""
     center_of_mass_error: float
+    """The same for the centre of mass."""
     verdict: str
     """One line: the first warning, or what was not checked, or else `healthy`."""
     healthy: bool
@@ -55,37 +60,14 @@ class Health:
     problems: dict[str, str] = field(default_factory=dict, hash=False)
     """The warning for each kind of trouble, in the order in which they came."""
     unchecked: tuple[str, ...] = ()
+    """What no check has covered, in words."""
     orbit_errors: tuple[OrbitError, ...] = ()
-    """The worst first."""
+    """For each watched orbit, the worst first: `body`, `primary`, `distance`, and its `share` of the orbit's `a`."""
 
 
 @runtime_checkable
 class Monitor(Protocol):
     def report(self, world: "World") -> Health: ...
-
-
-@contextmanager
-def arrange_monitor(world: "World", system: System) -> Iterator[None]:
-    """Round the adding of a system, so that no world moves its bodies unwatched unless it says so."""
-    schedule = world.schedule
-    if world.info.implied_monitor and _is_monitor(system):
-        schedule.remove(implied := schedule.find(MONITOR))
-        try:
-            yield
-        except SceneError:
-            schedule.add(implied)
-            raise
-        world.info.implied_monitor = False
-        return
-    yield
-    is_first = isinstance(system, Integrator) and sum(isinstance(other, Integrator) for other in schedule) == 1
-    if is_first and not any(map(_is_monitor, schedule)):
-        schedule.add(BUILT_IN.systems[MONITOR]())
-        world.info.implied_monitor = True
-
-
-def _is_monitor(system: object) -> bool:
-    return isinstance(system, System) and (key_of(system) == MONITOR or isinstance(system, BUILT_IN.systems[MONITOR]))
 
 
 def health_of(world: "World") -> Health | None:

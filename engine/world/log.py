@@ -5,10 +5,14 @@ import logging
 log = logging.getLogger("gravwell")
 
 
-class Log:
+class LogMixin:
+    warnings: list[str]
+    """What `warn` has said. It also goes to the `gravwell` logger."""
+    notes: list[str]
+    """What `note` has said."""
+
     def __init__(self) -> None:
-        self.warnings: list[str] = []
-        self.notes: list[str] = []
+        self.warnings, self.notes = [], []
         self.quiet = False
         """Whether to keep warnings and notes out of the log."""
         self._warned: set[str] = set()

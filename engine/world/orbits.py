@@ -9,10 +9,8 @@ from gravwell.engine.astro.elements import Orbits, dominant_primary_over_time, o
 from gravwell.engine.astro.primaries import dominant_primaries
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.world.placing import rows_of
 
 if TYPE_CHECKING:
-    from gravwell.engine.world.body import Around
     from gravwell.engine.world.world import World
 
 _FEW = 32
@@ -34,11 +32,6 @@ def states_of(world: "World") -> States:
     columns = world.columns
     vectors = np.hstack([columns.position, columns.velocity])
     return States(columns.entity, vectors[None], columns.mass[None], world._entities.names, world.G)
-
-
-def world_orbits(world: "World", around: "Around | None", jacobi: bool) -> Orbits:
-    primaries = None if around is None else rows_of(world, around)
-    return taken(orbits_of(states_of(world), np.arange(len(world)), primaries, jacobi), lambda array: array[0])
 
 
 @np.errstate(all="ignore")

@@ -80,11 +80,7 @@ class _Search:
     """For one body. The rate of change of half the squared distance rises through zero at each passage."""
 
     def __init__(self, world: "World", entity: int, around: Around | None, observer: Floats | None) -> None:
-        body = world[entity]
-        rows = rows_of(world, body._primary() if around is None else around)
-        if body.row in rows:
-            raise SceneError(f"{body.label} cannot orbit itself")
-        self.ids = np.array([entity, *world.columns.entity[rows]])
+        self.ids = np.array([entity, *world.columns.entity[world[entity]._primary_rows(around)]])
         self.times: list[float] = []
         self._observer, self._columns = observer, world.columns
 

@@ -1,7 +1,7 @@
 """Puts bodies on the orbits that Python code gives, each of whose elements may be an array."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from gravwell.components.base.quantities import in_numbers
 from gravwell.engine.astro.center_of_mass import center_of_mass
+from gravwell.engine.ecs.commands import listed
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.world.orbit_spec import NO_ATTRACTION, OrbitSpec, kepler_state
@@ -38,9 +39,8 @@ class Plan:
 
 def rows_of(world: "World", bodies: Any, what: str = "around") -> Ints:
     """Of a body or a group, or of a list of them, in that order."""
-    is_list = isinstance(bodies, Iterable) and not isinstance(bodies, str) and getattr(bodies, "ndim", 1) > 0
     rows: list[int] = []
-    for body in bodies if is_list else [bodies]:
+    for body in listed(bodies):
         if isinstance(body, str) and body not in world and body in world.info.groups:
             first, last = world.info.groups[body]
             rows += range(*world.columns.entity.searchsorted([first, last + 1]))

@@ -1,17 +1,14 @@
 """Many bodies at once, as arrays."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from gravwell.engine.ecs.query import ComponentQuery
 from gravwell.engine.ecs.table import read_only
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.physics import force
 from gravwell.engine.world.body import Body
-
-if TYPE_CHECKING:
-    pass
 
 
 class _Column:
@@ -28,23 +25,29 @@ class _Column:
 class Query(ComponentQuery):
     """The bodies that have certain components, in creation order, for one `process` call.
 
-    Reads give read-only copies. Assign a whole array, or one value for all, to change them.
+    `bodies[Sail].area` is a field of a component as an array, and looping over the query gives each Body. Its arrays
+    are read-only copies: assign a whole array, or one value for all, to change them.
     """
 
     __slots__ = ()
 
     position = _Column()
+    """(N, 3). It can be assigned."""
     velocity = _Column()
+    """(N, 3). It can be assigned."""
     mass = _Column()
+    """(N,). It can be assigned."""
     radius = _Column()
+    """(N,). It can be assigned."""
 
     @property
     def acceleration(self) -> Floats:
-        return read_only(self._world._accelerations()[self._rows])
+        """(N, 3), from all forces."""
+        return read_only(force.present_accelerations(self._world)[self._rows])
 
     def accelerate(self, acceleration: ArrayLike) -> None:
         """Add to their accelerations: (N, 3), or one vector for all. For forces only."""
-        self._world._accelerate(self._rows, acceleration)
+        force.accelerate(self._world._columns, self._rows, acceleration)
 
     def __iter__(self) -> Iterator[Body]:
         return (Body(self._world, entity) for entity in self.entities.tolist())

@@ -87,16 +87,8 @@ def present_sample(world: "World") -> Sample:
 
 
 def _sample(world: "World", time: float, position: Floats, velocity: Floats) -> Sample:
-    columns, names = world.columns, world._entities.names
-    return Sample(
-        time,
-        columns.entity.copy(),
-        names.copy(),
-        position,
-        velocity,
-        columns.mass.copy(),
-        columns.radius.copy(),
-    )
+    columns, names = world.columns, world._entities.names.copy()
+    return Sample(time, columns.entity.copy(), names, position, velocity, columns.mass.copy(), columns.radius.copy())
 
 
 @dataclass(frozen=True)
@@ -104,8 +96,11 @@ class Track:
     """One body over the T times of a recording. NaN where it did not exist."""
 
     position: Floats
+    """(T, 3)."""
     velocity: Floats
+    """(T, 3)."""
     mass: Floats
+    """(T,)."""
 
     def orbit(self, around: Around | None = None) -> Orbits:
         """Its elements, each (T,), as `Body.orbit` has them."""
@@ -114,22 +109,30 @@ class Track:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recording:
-    """T times of N bodies, which are all that existed at any of them. Index it by name, id or Body."""
+    """What `World.record` keeps: N bodies at T times. A value is NaN where the body did not exist.
+
+    `path[name or id]` gives one body's Track.
+    """
 
     times: Floats
+    """(T,)."""
     ids: Ints
+    """(N,): all the bodies that existed at any of the times, or those in `only`."""
     positions: Floats
-    """(T, N, 3)"""
+    """(T, N, 3)."""
     velocities: Floats
+    """(T, N, 3)."""
     masses: Floats
+    """(T, N)."""
     radii: Floats
+    """(T, N)."""
     names: dict[str, int]
     units: Units | None
     groups: dict[str, tuple[int, int]]
     states: States
     """Of these bodies, and of others that they may be measured from."""
     stopped_by: Any = None
-    """As `World.run` returns it."""
+    """What `World.run` would have returned."""
 
     def __getitem__(self, which: str | int | Body) -> Track:
         entity = self._id_of(which, self.names, self.ids)

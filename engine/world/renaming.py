@@ -35,8 +35,7 @@ def keep_on_bodies(view: View, before: Names, after: Names) -> None:
         if old and old in before and old not in after
     }
     if moved:
-        labels = {entity: name for name, entity in after.items() if entity in moved and name not in before}
-        renames = {moved[entity]: name for entity, name in labels.items()}
+        renames = {moved[entity]: name for name, entity in after.items() if entity in moved and name not in before}
         if view.visuals.subject in renames:
             view.visuals.subject = renames[view.visuals.subject]
         _point(view.camera, renames)

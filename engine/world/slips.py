@@ -1,4 +1,4 @@
-"""Names and units that people bring from elsewhere, REBOUND above all, and that would pass unnoticed."""
+"""Catches wrong names and units that would pass unnoticed, above all those that people bring from REBOUND."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -39,6 +39,17 @@ class Elsewhere:
 
     def __set__(self, world: object, value: object) -> NoReturn:
         self.__get__(world)
+
+
+class WrongNamesMixin:
+    if not TYPE_CHECKING:
+        position, velocity, mass, radius = map(Elsewhere, ("`positions`", "`velocities`", "`masses`", "`radii`"))
+        t = Elsewhere("`time`")
+        integrator = Elsewhere('`system("integration").method`')
+        softening = Elsewhere('`system("gravity").softening`')
+        collision_resolve = Elsewhere('`system("collision").mode`')
+        additional_forces = Elsewhere("`add_system`, with a Force")
+        exit_max_distance = Elsewhere("`run(stop=...)`, or the system `boundary`")
 
 
 def refuse_rebound_keys(orbit: Mapping[str, Any]) -> None:

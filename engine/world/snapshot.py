@@ -15,6 +15,7 @@ from gravwell.engine.ecs.entities import Components, duplicate, duplicates, part
 from gravwell.engine.ecs.system import FrameSystem, System, key_of
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
 from gravwell.engine.physics.events import ContactEvent
+from gravwell.engine.physics.force import present_accelerations
 from gravwell.engine.world.health import MONITOR
 from gravwell.engine.world.info import SceneInfo
 from gravwell.engine.world.registry import Registry
@@ -36,30 +37,44 @@ class SystemInfo:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """`frame.snapshot`: a copy of the world at one moment. Its arrays have a row for each body."""
+
     time: float
+    """The simulated time."""
     ticks: int
+    """How many have been run."""
     dt: float
+    """The time in one tick."""
     G: float
+    """The constant of gravitation."""
     c: float | None
     units: Units | None
     softening: float
     ids: Ints
+    """(N,), rising."""
     positions: Floats
+    """(N, 3)."""
     velocities: Floats
+    """(N, 3)."""
     accelerations: Floats
+    """(N, 3), as the integrator last had them."""
     masses: Floats
+    """(N,)."""
     radii: Floats
+    """(N,)."""
     kinds: NDArray[np.uint8]
     colors: Floats32
     """sRGB from 0 to 1; NaN where the user set none."""
     names: dict[int, str]
+    """By id, for the bodies that have one."""
     components: Components
     """By type, then id: the types that frame systems ask for, and all of the selected body's."""
     events: tuple[ContactEvent, ...]
+    """The latest, as in `world.events`."""
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     extras: dict[str, Any]
-    """What systems publish."""
+    """What systems `publish`."""
     systems: tuple[SystemInfo, ...]
     frame_systems: tuple[FrameSystem, ...]
     """Those that are switched on, in order: the objects themselves, for the main thread to run."""
@@ -76,12 +91,12 @@ class Snapshot:
         return len(self.ids)
 
     def row_of(self, body: int) -> int | None:
-        """None if the body is gone."""
+        """The row of the body with this id, or None if it is gone."""
         row = int(self.ids.searchsorted(body))
         return row if row < len(self.ids) and self.ids[row] == body else None
 
     def having(self, kind: type[Part]) -> Mapping[int, Part]:
-        """One type of component, by id."""
+        """One type of component, by id. The frame system must list the type in its `components`."""
         return self.components.get(kind, {})
 
 
@@ -120,7 +135,7 @@ def take_snapshot(
             ids=columns.entity.copy(),
             positions=vectors("position"),
             velocities=vectors("velocity"),
-            accelerations=world._accelerations().copy() if evaluate else vectors("acceleration"),
+            accelerations=present_accelerations(world).copy() if evaluate else vectors("acceleration"),
             masses=columns.mass.copy(),
             radii=columns.radius.copy(),
             kinds=columns.kind.copy(),

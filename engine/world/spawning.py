@@ -46,8 +46,9 @@ def spawn(
             names = [component.value] * count
         elif not isinstance(component, Handle):
             plain.append(component)
-    values = _column_values(count, components, {key: in_units(world, key, value) for key, value in given.items()})
-    if orbit is not None and (given["position"] is not None or given["velocity"] is not None):
+    given = {key: in_units(world, key, value) for key, value in given.items() if value is not None}
+    values = _column_values(count, components, given)
+    if orbit is not None and given.keys() & {"position", "velocity"}:
         raise SceneError("give `orbit`, or `position` and `velocity`, but not both")
     if plan := None if orbit is None else plan_orbits(world, orbit, values["mass"]):
         for column, vectors in zip(("position", "velocity"), plan.state, strict=True):
@@ -124,12 +125,12 @@ def _column_values(count: int, components: Sequence[object], given: dict[str, An
     for handle in components:
         if isinstance(handle, Handle):
             values |= handle.values()
-    values |= {column: value for column, value in given.items() if value is not None}
+    values |= given
     if isinstance(values["kind"], str):
         values["kind"] = kind_code(values["kind"])
     elif np.asarray(values["kind"]).dtype.kind == "U":
         values["kind"] = list(map(kind_code, values["kind"]))
-    if given["color"] is not None and np.ndim(given["color"]) < 2:
+    if "color" in given and np.ndim(given["color"]) < 2:
         values["color"] = color_values(given["color"])
     return {
         column: checked(column, value, (count, *np.shape(LAYOUT[column].blank))) for column, value in values.items()

@@ -1,6 +1,5 @@
 """Keeps a body facing the same way when its period is changed in the middle of a run."""
 
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -15,16 +14,12 @@ if TYPE_CHECKING:
     from gravwell.engine.world.world import World
 
 
-def watch_spins(world: "World") -> None:
-    owner = weakref.proxy(world)  # the tables must not keep their world alive
-
-    @contextmanager
-    def keep_facing(entities: Ints) -> Iterator[None]:
-        table = owner._entities.tables[Spin]
-        places = table.entity.searchsorted(entities)
-        before = turned(table.column("period")[places], owner.time)
-        yield
-        jump, meridian = turned(table.column("period")[places], owner.time) - before, table.column("meridian")
-        meridian[places] = np.where(jump == 0, meridian[places], (meridian[places] - jump) % 360)
-
-    world._entities.around_assignment[Spin] = keep_facing
+@contextmanager
+def keeping_orientation(world: "World", entities: Ints) -> Iterator[None]:
+    """Round an assignment to these bodies' Spins."""
+    table = world._entities.tables[Spin]
+    places = table.entity.searchsorted(entities)
+    before = turned(table.column("period")[places], world.time)
+    yield
+    jump, meridian = turned(table.column("period")[places], world.time) - before, table.column("meridian")
+    meridian[places] = np.where(jump == 0, meridian[places], (meridian[places] - jump) % 360)

@@ -57,18 +57,6 @@ class Running:
         world._context.__exit__()
 
 
-def set_time(world: "World", time: float) -> None:
-    if world._running is not None:
-        raise SceneError("a system cannot set the time of its own world")
-    clock, columns = world.clock, world.columns
-    with world._context:
-        settle(world)  # earlier edits are booked at their own time
-    world.external[-3:] -= (time - clock.time) * (columns.mass @ columns.velocity)  # of sum(m x) - t P
-    clock.time = clock.origin = time
-    world._path = None
-    columns.change_laws()  # forces may depend on the time
-
-
 def run_ticks(world: "World", count: float, until: float | None, is_over: Callable[[], bool] = bool) -> None:
     """Run `count` ticks, or fewer if they reach `until`, or `is_over()` says so between two."""
     clock, schedule = world.clock, world.schedule

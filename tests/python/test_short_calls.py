@@ -26,7 +26,7 @@ def assert_same(quick, ordinary):
 
 
 def is_coasting(world):
-    return bool(world._coast and world._coast._coaster)
+    return bool(world._short_runs and world._short_runs._coaster)
 
 
 @pytest.mark.slow

@@ -11,8 +11,8 @@ from gravwell.components import Mass, Position, Trail
 from gravwell.engine.astro.elements import dominant_primary
 from gravwell.engine.astro.primaries import dominant_primaries
 from gravwell.engine.ecs import entities, references
+from gravwell.engine.ecs.lazy_handles import has_lazy_handles
 from gravwell.engine.ecs.table import Table
-from gravwell.engine.ecs.unmade import is_unmade
 from gravwell.engine.world.state import capture, restore
 
 
@@ -82,10 +82,10 @@ def test_a_crowd_is_in_esper_and_gets_its_handles_when_they_are_asked_for():
         assert sorted(esper.get_entities()) == ids
         assert esper.has_components(ids[0], Position, Mass)
         assert esper.try_component(ids[0], Trail) is None
-        assert all(map(is_unmade, ids))
+        assert all(map(has_lazy_handles, ids))
         mass = esper.component_for_entity(ids[1], Mass)
         assert (mass.value, mass is esper.component_for_entity(ids[1], Mass)) == (2, True)
-        assert list(map(is_unmade, ids)) == [True, False, True, True]
+        assert list(map(has_lazy_handles, ids)) == [True, False, True, True]
         mass.value = 7
         esper.delete_entity(ids[2])
         esper.add_component(ids[3], Trail())

@@ -247,6 +247,7 @@ def use_a_stale_query(world):
         (lambda world: world.run_system(Spawner()), "trial states"),
         (lambda world: world.run_system(Returner()), "last argument"),
         (use_a_stale_query, "make it again"),
+        (lambda world: world.remove_system(System()), "not in this world"),
     ],
 )
 def test_a_slip_is_explained_and_changes_nothing(world, slip, cause):
@@ -255,6 +256,37 @@ def test_a_slip_is_explained_and_changes_nothing(world, slip, cause):
     with pytest.raises((SceneError, SimulationError, AttributeError), match=cause):
         slip(world)
     assert (world["B"].mass, world["C"].mass, len(world) <= 3) == (1, 1, True)
+
+
+def test_a_copy_cannot_take_a_system_from_its_original(world):
+    system = world.add_system(System())
+    with pytest.raises(SceneError, match="not in this world"):
+        world.copy().remove_system(system)
+    system.enabled = False
+    assert world.schedule.having(System) == []
+
+
+@pytest.mark.parametrize("constant", ["G", "c"])
+def test_a_refused_constant_is_no_edit(world, constant):
+    revision = world.columns.revision
+    with pytest.raises(SceneError, match="positive"):
+        setattr(world, constant, -1)
+    assert world.columns.revision == revision
+
+
+def test_a_queued_spawn_keeps_the_orbit_that_it_was_given(world):
+    sun = world.spawn(mass=1)
+    orbit = {"around": [sun]}
+    for orbit["a"] in (1, 2, 3):
+        world.commands.spawn(orbit=orbit)
+    world.run_system(System())
+    assert world.positions[1:, 0] == approx([1, 2, 3])
+
+
+def test_numpy_integers_serve_as_a_seed_and_a_colour():
+    world = World(seed=np.int64(7))
+    assert world.info.seed == 7
+    assert world.spawn(color=np.array([1, 0, 0]))[Render].color == (1, 0, 0)
 
 
 def test_a_body_that_loses_its_hole_is_no_longer_drawn_as_one(world):

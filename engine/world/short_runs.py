@@ -31,13 +31,13 @@ _FEW_TICKS = 24  # for which Python is quicker than NumPy
 
 
 def prepare(world: "World") -> None:
-    """After a run. The next may coast, if nothing happens in between."""
+    """After a run. The next may be a short one, if nothing happens in between."""
     if not world._context.outer:
-        _attach(world, Coast(world))
+        _attach(world, ShortRuns(world))
 
 
-class Coast:
-    """It begins with the first `go`. Places count the ticks from the grid's origin."""
+class ShortRuns:
+    """A row of short runs, which begins with the first `go`. Places count the ticks from the grid's origin."""
 
     def __init__(self, world: "World") -> None:
         self._owner, self._revision = weakref.ref(world), world.schedule.revision
@@ -121,9 +121,9 @@ class Coast:
         return stops
 
 
-def _attach(world: "World", coast: Coast | None) -> None:
-    world._coast = coast
-    world._context.before_entering = world._columns.before_edit = coast.finish if coast else None
+def _attach(world: "World", runs: ShortRuns | None) -> None:
+    world._short_runs = runs
+    world._context.before_entering = world._columns.before_edit = runs.finish if runs else None
 
 
 def _only_moves(world: "World") -> bool:

@@ -18,7 +18,7 @@ class _Batch(NamedTuple):
     storage: Storage
 
 
-class _Unmade(MutableMapping[type, Any]):
+class _LazyHandles(MutableMapping[type, Any]):
     """Stands for an entity's components by type, until one is read or changed. A dict then takes its place.
 
     esper only ever uses it while its world is the current one.
@@ -69,7 +69,7 @@ def create_bodies(count: int, kinds: Sequence[type[Handle]], storage: Storage) -
     entities = list(itertools.islice(esper._entity_count, count))
     batch = _Batch(tuple(kinds), storage)
     cast(dict[int, Any], esper._entities).update(
-        zip(entities, map(_Unmade, itertools.repeat(batch), entities), strict=True)
+        zip(entities, map(_LazyHandles, itertools.repeat(batch), entities), strict=True)
     )
     for kind in kinds if entities else ():
         esper._components.setdefault(kind, set()).update(entities)
@@ -77,6 +77,6 @@ def create_bodies(count: int, kinds: Sequence[type[Handle]], storage: Storage) -
     return entities
 
 
-def is_unmade(entity: int) -> bool:
+def has_lazy_handles(entity: int) -> bool:
     """Then it has its handles as they were given, and nothing else."""
-    return isinstance(cast(object, esper._entities[entity]), _Unmade)
+    return isinstance(cast(object, esper._entities[entity]), _LazyHandles)
