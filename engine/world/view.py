@@ -143,6 +143,4 @@ class View(Model):
     """Everything about the picture that a scene or a save holds."""
 
     camera: CameraSettings = Field(default_factory=CameraSettings)
-    """Where the camera is."""
     visuals: Visuals = Field(default_factory=Visuals)
-    """What is drawn, and how."""

@@ -46,14 +46,7 @@ from gravwell.engine.world.view import View
 
 
 class World(BodiesMixin, SystemsMixin, RunMixin, ConstantsMixin, EventsMixin, LogMixin, WrongNamesMixin):
-    """Bodies, the systems that act on them, and time. A new one has no bodies and no systems.
-
-    `dt` is the time in one tick. `units`, such as `{"length": "au", "time": "day", "mass": "Msun"}`, says what plain
-    numbers mean, and fixes G and c; without it G is 1 and c is unknown, unless they are given. `seed` starts `rng`.
-
-    `len(world)`, `for body in world`, `world[name or id]` and `name in world` give its bodies, in creation order. Its
-    arrays are read-only copies: assign to change them. It belongs to one thread at a time.
-    """
+    """Bodies, the systems that act on them, and time. Users get the subclass in `engine/io/world.py`."""
 
     rng: np.random.Generator
     """The seeded NumPy generator, which is saved with the world."""
