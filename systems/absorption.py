@@ -11,7 +11,10 @@ from gravwell.engine.physics.events import Absorption
 
 
 class AbsorptionSystem(ContactRule):
-    """Removes a body whose path crosses a horizon. The hole gains its mass, momentum and spin, and so grows."""
+    """Lets black holes swallow each body whose centre crosses a horizon, and join when their horizons touch.
+
+    The hole gains the mass, momentum and angular momentum, and its horizon grows in proportion to its mass.
+    """
 
     event = Absorption
 

@@ -20,14 +20,19 @@ MOST_NAMED = 4
 
 
 class BoundarySystem(Wall):
-    """Turns back the bodies that reach a wall, or removes them."""
+    """Turns back the bodies that reach a wall, or removes them.
+
+    A reflection is elastic and has no friction, and every body must start inside. A removal emits an `Escape`.
+    """
 
     mode: Literal["reflect", "remove"] = "reflect"
-    """A body is reflected when its surface reaches the wall, and removed when its centre has passed it."""
+    """`reflect` a body when its surface reaches the wall, or `remove` it when its centre has passed."""
     shape: Literal["sphere", "box"] = "sphere"
+    """A box has its faces square to the axes."""
     size: Annotated[float, Field(gt=0), LENGTH] = 10.0
     """From the centre to the wall: the sphere's radius, or half the box's side."""
     center: Annotated[Vector, LENGTH] = (0.0, 0.0, 0.0)
+    """The middle of the sphere or the box."""
 
     def enclosure(self, world: World) -> Enclosure:
         x, y, z = map(float, self.center)
@@ -42,7 +47,7 @@ class BoundarySystem(Wall):
             raise SceneError(problem)
 
     @on(Edited)
-    def notice(self, world: World, edit: Edited) -> None:
+    def check_edit(self, world: World, edit: Edited) -> None:
         if world.ticks or world.time:
             self._warn_of_strays(world)
 

@@ -10,8 +10,7 @@ from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, splat_eight, sqrt, store, total, where
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
-from gravwell.engine.physics.columns import Columns
-from gravwell.engine.physics.force import Force, ForceKernel
+from gravwell.engine.physics.force import Force, ForceKernel, sources_among
 from gravwell.engine.physics.gravity import GravitySolver
 
 FAINTEST = 1e-12  # of the heaviest flattened body's pull: a massless body is spared a bulge that pulls it less
@@ -25,11 +24,12 @@ CHUNK = 64
 
 
 class BulgeSystem(Force):
-    """Makes each body's Bulge pull on the others, and be pulled by them. A world gains it with its first Bulge."""
+    """Makes flattened bodies pull on the others as their `bulge` says, and be pulled by them.
+
+    A world gains this system with its first bulge. Switching off `gravity` switches it off too.
+    """
 
     is_smooth = True
-
-    _known: tuple[Columns, int, Floats] | None = None
 
     def before_run(self, world: World) -> None:
         rows, j2, j4, radius = _harmonics(world)
@@ -38,13 +38,7 @@ class BulgeSystem(Force):
             world.warn(f"the bulge of {label} does nothing until it, or the body, is given a `radius`")
 
     def kernel_among(self, world: World, rows: Ints) -> tuple[ForceKernel, ArrayLike]:
-        columns, known = world.columns, self._known
-        if known is None or known[0] is not columns or known[1] != columns.revision:
-            self._known = known = columns, columns.revision, _numbers(world)
-        numbers = known[2]
-        if len(rows) < len(columns):
-            numbers = numbers[_holds(rows, numbers[:, ROW].astype(np.int64))]
-            numbers[:, ROW] = rows.searchsorted(numbers[:, ROW].astype(np.int64))
+        numbers = sources_among(world, world.columns.derived("bulges", lambda: _numbers(world)), rows)
         return add_bulges, np.append((world.G, world.schedule.softening), numbers)
 
 
@@ -67,13 +61,9 @@ def _harmonics(world: World) -> tuple[Ints, Floats, Floats, Floats]:
 
 def _poles(world: World, rows: Ints) -> Floats:
     poles, spinning = np.tile((0.0, 0.0, 1.0), (len(rows), 1)), world.members(Spin).rows
-    if (spins := _holds(spinning, rows)).any():
+    if (spins := np.isin(rows, spinning)).any():
         poles[spins] = unit(world.query(Spin)[Spin].pole[spinning.searchsorted(rows[spins])])
     return poles
-
-
-def _holds(rising: Ints, rows: Ints) -> np.ndarray:
-    return np.asarray(rising.searchsorted(rows) < rising.searchsorted(rows, "right"))
 
 
 def _has_gravity(world: World) -> bool:

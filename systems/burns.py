@@ -26,21 +26,24 @@ class Burn(Model):
     """One sudden change of velocity. Negative amounts go the opposite way."""
 
     body: BodyName
+    """Whose velocity changes."""
     at: Annotated[float, Field(ge=0), TIME]
+    """The exact time of the burn."""
     around: BodyName | None = None
     """The body from which the directions are measured. By default, the one that it orbits."""
     prograde: Annotated[float, SPEED] = 0.0
-    """Along its velocity."""
+    """Speed added along its velocity."""
     radial: Annotated[float, SPEED] = 0.0
-    """Straight away from the other body."""
+    """Speed added straight away from the body that it orbits."""
     normal: Annotated[float, SPEED] = 0.0
-    """Along its angular momentum."""
+    """Speed added along its angular momentum."""
 
 
 class BurnsSystem(System):
     """Changes velocities at exact times, whatever the tick. Running backwards undoes them."""
 
     schedule: list[Burn] = []
+    """The burns, in any order. Each has a `body`, a time `at`, and speeds to add: `prograde`, `radial` or `normal`."""
 
     fired: list[tuple[float, list[tuple[int, Floats]]]] = state([])
     """Each time that has been served, with the ids and changes of velocity."""

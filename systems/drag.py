@@ -15,13 +15,16 @@ from gravwell.engine.physics.force import Force, ForceKernel
 
 
 class DragSystem(Force):
-    """Slows every body: a = -(rate + quadratic |v|) v, where v is its velocity through the gas."""
+    """Slows every body alike, whatever its size, as a uniform gas would.
+
+    The acceleration is -(rate + quadratic |v|) v, where v is the velocity through the gas.
+    """
 
     uses_velocity = True
     is_smooth = True
 
     rate: Annotated[float, Field(ge=0), RATE] = 0.0
-    """Alone, it divides speeds by e in a time of 1 / rate."""
+    """Alone, it divides speeds by e in a time of 1 / rate. With a fixed step, keep rate times `dt` well under 1."""
     quadratic: Annotated[float, Field(ge=0), Dimension(length=-1)] = 0.0
     """Alone, it divides speeds by e over a distance of 1 / quadratic."""
     around: BodyName | None = None

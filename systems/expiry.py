@@ -13,7 +13,10 @@ MOST_STOPS = 32  # in a tick; a denser stream goes in as many groups
 
 
 class ExpirySystem(System):
-    """Removes each body that has an `expiry` when that time comes."""
+    """Removes each body that has an `expiry` when that time comes.
+
+    Where over 32 expire in a tick, each goes within a 32nd of a tick of its time.
+    """
 
     def due_in(self, world: World) -> int:
         return RARELY

@@ -44,16 +44,19 @@ class _Gain(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _AllHeard:
+class _EndOfBatch:
     """Joins the queue behind a stretch's collisions, so that they are dealt with as arrays."""
 
 
 class HeatingSystem(System):
-    """Warms what is left of a collision or a break-up with the energy that was lost. It then glows, and cools."""
+    """Warms what is left of a collision or a break-up with the energy that was lost. It then glows, and cools.
+
+    Every body but a star or a black hole is taken to be rock. Heat changes no motion.
+    """
 
     affects_motion = False
 
-    _heard: list[Collision | Breakup] | None = None
+    _events: list[Collision | Breakup] | None = None
     _before: tuple[ComponentTable, Floats, Floats] | None = None
 
     def due_in(self, world: World) -> int:
@@ -62,7 +65,7 @@ class HeatingSystem(System):
     @on(Spline)
     def remember(self, world: World, path: Spline) -> None:
         """By the time of its Collision, a body that has merged is gone. This also starts new Heat cooling."""
-        self._before = self._heard = None
+        self._before = self._events = None
         if table := world._entities.tables.get(Heat):
             table.column("time")[table.column("time") == math.inf] = path.times[0]
             rows = world.columns.entity.searchsorted(table.entity).clip(max=len(world) - 1)
@@ -70,13 +73,13 @@ class HeatingSystem(System):
 
     @on(Collision)
     @on(Breakup)
-    def hear(self, world: World, event: Collision | Breakup) -> None:
+    def collect(self, world: World, event: Collision | Breakup) -> None:
         if event.outcome == "bounce" and not event.energy_lost > 0:
             return
-        if self._heard is None:
-            self._heard = []
-            world.emit(_AllHeard())
-        self._heard.append(event)
+        if self._events is None:
+            self._events = []
+            world.emit(_EndOfBatch())
+        self._events.append(event)
 
     @on(Dissipation)
     def warm_evenly(self, world: World, event: Dissipation) -> None:
@@ -87,13 +90,13 @@ class HeatingSystem(System):
         ids, places = np.unique(ids, return_inverse=True)
         _warm(world, ids, np.bincount(places, np.broadcast_to(energy, places.shape), len(ids)).astype(float))
 
-    @on(_AllHeard)
-    def share_out(self, world: World, _: _AllHeard) -> None:
-        heard, self._heard = self._heard or [], None
-        if bounces := [event for event in heard if event.outcome == "bounce"]:
+    @on(_EndOfBatch)
+    def share_out(self, world: World, _: _EndOfBatch) -> None:
+        batch, self._events = self._events or [], None
+        if bounces := [event for event in batch if event.outcome == "bounce"]:
             halves = np.repeat([event.energy_lost / 2 for event in bounces], 2)
             self.warm_evenly(world, Dissipation([event.ids for event in bounces], halves))
-        events = [event for event in heard if event.outcome != "bounce"]
+        events = [event for event in batch if event.outcome != "bounce"]
         last = {body: event for event in events for body in event.ids}
         gains: dict[int, _Gain] = {}
         for event in events:

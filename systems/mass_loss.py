@@ -15,7 +15,7 @@ from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel, lean_kernel
 from gravwell.engine.physics.evolving import EvolvingForce
-from gravwell.engine.physics.force import ForceKernel
+from gravwell.engine.physics.force import ForceKernel, sources_among
 from gravwell.engine.physics.paths.path import Spline
 
 SHARE = 1e-3  # of a body's mass goes in one span
@@ -25,18 +25,18 @@ ROW, MASS, DECAY, RATE, NUMBERS = range(5)
 
 
 class MassLoss(Component):
-    """Makes the body lose mass, which leaves the scene."""
+    """Makes the body lose mass, as a wind that leaves evenly and pulls on nothing. Its radius stays the same."""
 
     needs_system: ClassVar[str] = "mass_loss"
 
     tau: Annotated[float, Field(gt=0), TIME] = math.inf
     """The time in which its mass falls by a factor of e."""
     rate: Annotated[float, Dimension(mass=1, time=-1)] = 0.0
-    """A steady loss, until nothing is left. A negative one is a gain."""
+    """A steady loss, such as `1e-6 Msun/year`, until nothing is left. A negative one is a gain. `tau` acts as well."""
 
 
 class MassLossSystem(EvolvingForce):
-    """Takes mass from the bodies with a MassLoss. A world gains it with the first."""
+    """Takes mass from the bodies that have `mass_loss`. A world gains this system with the first of them."""
 
     is_smooth = True
 
@@ -63,9 +63,7 @@ class MassLossSystem(EvolvingForce):
 
     def kernel_among(self, world: World, rows: Ints) -> tuple[ForceKernel, ArrayLike]:
         losers = self.losers[: MOST_EXACT if self.is_holding(world) and world.schedule.gravity else 0]
-        if len(rows) < len(world):
-            losers = losers[np.isin(losers[:, ROW], rows)]
-            losers[:, ROW] = rows.searchsorted(losers[:, ROW])
+        losers = sources_among(world, losers, rows)
         return add_lost_pull, np.append((world.G, world.schedule.softening, self.since), losers)
 
     def _assign(self, world: World, time: float) -> None:

@@ -19,7 +19,6 @@ from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.numerics.vectors import Triple, dot
-from gravwell.engine.physics.columns import Columns
 from gravwell.engine.physics.force import Force, ForceKernel
 from gravwell.engine.physics.pairs import offset
 
@@ -28,18 +27,21 @@ FADE = 1e-3  # where 1 - e^2 is less, the damping of e and i dies away
 
 
 class Migration(Component):
-    """Damps the body's orbit. A negative time makes that element grow."""
+    """Damps the body's orbit, as a gas disk does. Leave a time out for no damping.
+
+    A negative time makes that element grow, which is the opposite sign to REBOUNDx's.
+    """
 
     needs_system: ClassVar[str] = "migration"
 
     tau_a: Annotated[float, TIME] = math.inf
     """The time in which the semi-major axis falls by a factor of e."""
     tau_e: Annotated[float, TIME] = math.inf
-    """The same for the eccentricity."""
+    """The time in which the eccentricity falls by a factor of e. It leaves the semi-major axis alone."""
     tau_i: Annotated[float, TIME] = math.inf
-    """The same for the inclination to the xy plane."""
+    """The time in which the inclination to the xy plane falls by a factor of e."""
     around: BodyName | None = None
-    """By default, the body that dominates its motion when it begins to migrate."""
+    """The body that it orbits. By default, the one that dominates its motion when it begins to migrate."""
 
     @field_validator("tau_a", "tau_e", "tau_i")
     @classmethod
@@ -50,18 +52,16 @@ class Migration(Component):
 
 
 class MigrationSystem(Force):
-    """Damps the orbits of the bodies with a Migration. A world gains it with the first."""
+    """Damps the orbits of the bodies that have `migration`. A world gains this system with the first of them."""
 
     uses_velocity = True
     is_smooth = True
 
     pairs: Ints = state(np.empty((0, 2), np.int64))
     """The ids of each body and its primary, so that a close encounter cannot change that."""
-    _known: tuple[Columns, int, Floats] | None = None
 
     def before_advance(self, world: World) -> None:
         if world.edited:
-            self._known = None
             self.pairs = world.columns.entity[self._numbers(world)[:, :A].astype(np.int64)]
             for name in set(world.query(Migration)[Migration].around.tolist()) - {None}:
                 if name not in world:
@@ -71,17 +71,15 @@ class MigrationSystem(Force):
         return True
 
     def numba_kernel(self, world: World) -> tuple[ForceKernel, ArrayLike]:
-        return add_migration, np.append(world.G, self._numbers(world))
+        numbers = world.columns.derived(("migration", self.pairs.tobytes()), lambda: self._numbers(world))
+        return add_migration, np.append(world.G, numbers)
 
     def _numbers(self, world: World) -> Floats:
-        columns, known = world.columns, self._known
-        if known is None or known[0] is not columns or known[1] != columns.revision:
-            bodies, numbers = world.query(Migration), np.empty((0, NUMBERS))
-            if len(bodies):
-                rates = (1 / getattr(bodies[Migration], name) for name in ("tau_a", "tau_e", "tau_i"))
-                numbers = np.column_stack([bodies.rows, self._primaries(world), *rates])
-            self._known = known = columns, columns.revision, numbers[numbers[:, PRIMARY] >= 0]
-        return known[2]
+        if not len(bodies := world.query(Migration)):
+            return np.empty((0, NUMBERS))
+        rates = (1 / getattr(bodies[Migration], name) for name in ("tau_a", "tau_e", "tau_i"))
+        numbers = np.column_stack([bodies.rows, self._primaries(world), *rates])
+        return np.asarray(numbers[numbers[:, PRIMARY] >= 0])
 
     def _primaries(self, world: World) -> Ints:
         """Their rows, or -1."""

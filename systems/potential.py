@@ -27,19 +27,23 @@ SERIES_BELOW = 1e-3  # scale radii: nearer, the two terms of an NFW halo's mass 
 
 
 class PotentialSystem(Force):
-    """A fixed background that pulls on every body. To add several, give each an `id`."""
+    """A fixed background, such as a galaxy's, that pulls on every body. To add several, give each an `id`.
+
+    Its energy counts in `world.energy()` and in the monitor.
+    """
 
     is_smooth = True
 
     kind: Literal["point", "plummer", "hernquist", "nfw", "miyamoto_nagai", "milky_way"] = "milky_way"
-    """`milky_way` has sizes of its own, and needs `units`."""
+    """The shape. `milky_way` has a disk, bulge, nucleus and halo with sizes of their own, and needs `units`."""
     mass: Annotated[float, Field(ge=0), MASS] | None = None
     """In all. An `nfw` halo has no total: this is 4 pi rho0 a^3, the mass within 5.3 scale radii."""
     scale_radius: Annotated[float, Field(gt=0), LENGTH] | None = None
-    """For all kinds but `point` and `milky_way`."""
+    """The a of its formula, for all kinds but `point` and `milky_way`."""
     scale_height: Annotated[float, Field(gt=0), LENGTH] | None = None
     """Of a `miyamoto_nagai` disk, which lies in the xy plane."""
-    center: Vector = (0.0, 0.0, 0.0)
+    center: Annotated[Vector, LENGTH] = (0.0, 0.0, 0.0)
+    """Where its middle is, and stays."""
 
     def model_post_init(self, context: object) -> None:
         if problem := self._missing():

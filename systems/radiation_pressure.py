@@ -30,7 +30,10 @@ class RadiationPressure(Component):
 
 
 class RadiationPressureSystem(Force):
-    """Shines on the bodies with a RadiationPressure. A world gains it with the first."""
+    """Shines on the bodies that have `radiation_pressure`. A world gains this system with the first of them.
+
+    Nothing casts a shadow. For two stars, list it twice, each with an `id` and a `source`.
+    """
 
     uses_velocity = True
     is_smooth = True
@@ -38,10 +41,14 @@ class RadiationPressureSystem(Force):
     source: BodyName | None = None
     """The star. By default, the heaviest body."""
     drag: bool = True
-    """Poynting-Robertson drag, which needs the speed of light."""
+    """Poynting-Robertson drag, which needs the speed of light: `units` or `c`."""
 
     def check_world(self, world: World) -> None:
         self._slowness(world)
+
+    def before_run(self, world: World) -> None:
+        if self.source is not None and self.source not in world and not world.ticks:
+            world.warn(f"radiation pressure does nothing, since there is no body named {self.source!r}")
 
     def numba_kernel(self, world: World) -> tuple[ForceKernel, ArrayLike]:
         grains, betas, source = world.query(RadiationPressure), np.zeros(len(world)), 0

@@ -39,18 +39,27 @@ SPIN_FIELDS = "period", "pole", "tilt", "meridian"
 
 
 class Tides(Component):
-    """Lets every massive body raise a tide on this one, which needs a mass and a radius."""
+    """Lets every massive body raise a tide on this one, which needs a mass and a radius.
+
+    The tide makes orbits precess. With a lag, it also passes angular momentum between them and the body's spin.
+    """
 
     needs_system: ClassVar[str] = "tides"
 
     k2: float = Field(default=0.3, ge=0)
     """The Love number: 0.3 for the Earth, and 1.5 for a uniform fluid."""
     time_lag: Annotated[float, Field(ge=0), TIME] = 0.0
-    """How long the tide trails its cause: about 10 min for the Earth. With none, orbits only precess."""
+    """How long the tide trails its cause: about 10 min for the Earth. With none, orbits only precess.
+
+    For a quality factor Q at a mean motion n, it is about 1 / (2 Q n).
+    """
 
 
 class TidesSystem(EvolvingForce):
-    """Passes angular momentum between orbits and the spins of bodies with Tides. A world gains it with the first."""
+    """Changes the orbits and spins of the bodies that have `tides`. A world gains this system with the first of them.
+
+    No step is then longer than a tick, so a larger `dt` is quicker.
+    """
 
     uses_velocity = True
     after = ("mass_loss",)
@@ -60,9 +69,10 @@ class TidesSystem(EvolvingForce):
     held: dict[str, np.ndarray] = state({})
     """Their Spins when the span began."""
     spins: Floats = state(np.empty((2, 0, 3)))
+    """Their angular velocities then, by both accounts."""
     changes: Floats = state(np.empty((2, 0, 3)))
+    """What has been added to those since."""
     damping: Floats = state(np.empty(0))
-    """Their angular velocities then, and what has come since."""
     shown: Floats = state(np.empty((0, NUMBERS)))
     has_all_knots: bool = state(False)
     """Whether the latest path had. If not, the integrator is asked for one tick at a time."""
@@ -141,18 +151,18 @@ class TidesSystem(EvolvingForce):
 def _numbers(world: World) -> Floats:
     tidal, spinning = world.query(Tides), world.query(Tides, Spin)
     bodies = np.zeros((len(tidal), NUMBERS))
-    if len(tidal):
-        radius, tides, places = tidal.radius, tidal[Tides], tidal.rows.searchsorted(spinning.rows)
-        strength, gyration = 3 * world.G * tides.k2 * radius**5, UNIFORM_SPHERE * radius**2
-        bodies[:, :SPIN] = np.column_stack([tidal.rows, strength, tides.time_lag, radius, gyration])
-        if len(places):
-            spin = spinning[Spin]
-            bodies[places, GYRATION] = spin.inertia * radius[places] ** 2
-            bodies[places, SPIN:SPIN_UP] = (math.tau / spin.period)[:, None] * unit(spin.pole)
-        counts = (tidal.mass > 0) & (radius > 0)
-        counts[tidal.rows.searchsorted(world.query(Tides, BlackHole).rows)] = False
-        return bodies[counts]
-    return bodies
+    if not len(tidal):
+        return bodies
+    radius, tides, places = tidal.radius, tidal[Tides], tidal.rows.searchsorted(spinning.rows)
+    strength, gyration = 3 * world.G * tides.k2 * radius**5, UNIFORM_SPHERE * radius**2
+    bodies[:, :SPIN] = np.column_stack([tidal.rows, strength, tides.time_lag, radius, gyration])
+    if len(places):
+        spin = spinning[Spin]
+        bodies[places, GYRATION] = spin.inertia * radius[places] ** 2
+        bodies[places, SPIN:SPIN_UP] = (math.tau / spin.period)[:, None] * unit(spin.pole)
+    counts = (tidal.mass > 0) & (radius > 0)
+    counts[tidal.rows.searchsorted(world.query(Tides, BlackHole).rows)] = False
+    return bodies[counts]
 
 
 @lean_kernel

@@ -1,6 +1,6 @@
 """The NumPy columns behind every body, and the record of edits to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
@@ -37,7 +37,7 @@ class Columns(Table):
     color: NDArray[np.float32]
     remote: RemoteBodies | None
     """The same bodies on a device, until an edit."""
-    _derived: dict[str, object]
+    _derived: dict[Hashable, object]
 
     def __init__(self) -> None:
         self.revision = 0
@@ -83,9 +83,9 @@ class Columns(Table):
         held: Floats = getattr(self if self.remote is None or name in vars(self) else self.remote, name)
         return held
 
-    def derived(self, name: str, find: Callable[[], Value]) -> Value:
-        """Something that goes by masses, radii and laws alone. It is found again only after an edit."""
-        if self.edited:
+    def derived(self, name: Hashable, find: Callable[[], Value]) -> Value:
+        """Something that does not go by where the bodies are. It is found again only after an edit."""
+        if self.before_edits is not None:  # whoever began the edit may still be writing
             return find()
         if name not in self._derived:
             self._derived[name] = find()

@@ -10,21 +10,24 @@ class ContactEvent:
     """Two bodies met. The first is the one that survives or, if both do, the heavier."""
 
     time: float
+    """When they touched."""
     ids: tuple[int, int]
+    """Of the two bodies."""
     names: tuple[str, str]
     """A body without a name is called by its id, as in `#12`."""
     position: tuple[float, float, float]
+    """Where they touched."""
     speed: float
     """Of one relative to the other."""
     energy_lost: float
-    """What their motion has lost, and so has become heat."""
+    """The kinetic energy that they have lost, which becomes heat."""
     outcome: str
     """`merge`, `bounce`, `hit_and_run`, `erode`, `shatter`, `absorb`, `escape`, `tide`, `explosion`, or a plugin's."""
 
 
 @dataclass(frozen=True)
 class Collision(ContactEvent):
-    """Two bodies' surfaces met."""
+    """Two bodies' surfaces met. The first is the one that survives or, if both do, the heavier."""
 
     debris: tuple[int, ...] = ()
     """The ids of the bodies that were born of it."""
@@ -39,14 +42,16 @@ class Breakup(ContactEvent):
     energy: float = 0.0
     """What the explosion gave, or what the tide had to: the energy that held the pieces together."""
     limit: float = 0.0
-    """For a tide: the Roche limit, between the two centres."""
+    """For a tide: the Roche limit, between the two centres. 0 for an explosion."""
 
     @property
     def id(self) -> int:
+        """Of the body that broke."""
         return self.ids[1]
 
     @property
     def name(self) -> str:
+        """Of the body that broke."""
         return self.names[1]
 
     @property
@@ -56,13 +61,13 @@ class Breakup(ContactEvent):
 
     @property
     def torn_by(self) -> str | None:
-        """The name of the body whose tide it was."""
+        """The name of the body whose tide it was. None for an explosion."""
         return self.names[0] if self.ids[0] else None
 
 
 @dataclass(frozen=True)
 class Absorption(ContactEvent):
-    """A black hole swallowed a body."""
+    """A black hole, which comes first, swallowed a body."""
 
 
 @dataclass(frozen=True)

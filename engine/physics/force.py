@@ -30,10 +30,14 @@ With a seventh argument, `targets`, it need only add to those rows.
 
 
 class Force(System):
-    """Adds acceleration and does nothing else. It sees the integrator's trial time and state."""
+    """Adds acceleration and does nothing else. It sees the integrator's trial time and state.
+
+    A subclass defines `process`, `numba_kernel` or `kernel_among`. The monitor does not count its work as error.
+    """
 
     phase = Phase.FORCES
     uses_velocity: ClassVar[bool] = False
+    """It must be true if the force reads velocities."""
     is_smooth: ClassVar[bool] = False
     """Whether it changes no faster than the motion does. Steps may then be longer than a tick."""
 
@@ -53,11 +57,14 @@ class Force(System):
         return None
 
     def potential_energy(self, world: "World") -> float | None:
-        """For a force that depends on positions alone: its energy over all bodies, which then counts in the world's."""
+        """For a force that depends on positions alone: its energy, as one number or as each body's share.
+
+        It then counts in `world.energy()`, and the monitor warns if the force is not its slope.
+        """
         return None
 
     def before_advance(self, world: "World") -> None:
-        """Called before each stretch of motion."""
+        """Called before each stretch of motion. `world.edited` says whether the integrator is starting afresh."""
 
     def process(self, world: "World") -> None:
         """Call `accelerate` on bodies, at least on `world.targets()`. A force with a kernel can leave this as it is."""
@@ -73,6 +80,15 @@ class Force(System):
         returned = kernel(*arguments)
         if returned is not None and returned is not columns.acceleration:
             raise SceneError("the kernel returned a value; add to `acceleration`, its last argument but for `targets`")
+
+
+def sources_among(world: "BaseWorld", sources: Floats, rows: Ints) -> Floats:
+    """For `kernel_among`: the lines of a table whose first number is one of these rows, with its place among them."""
+    if len(rows) == len(world):
+        return sources
+    own = sources[:, 0].astype(np.int64)
+    places = rows.searchsorted(own)
+    return np.asarray(np.column_stack([places, sources[:, 1:]])[places < rows.searchsorted(own, "right")])
 
 
 @functools.lru_cache(maxsize=256)
@@ -103,6 +119,17 @@ def evaluate(
             if len(world.commands.queue) > queued:
                 raise failure(force, SceneError("a force also runs on trial states: give commands from a System"))
     return total if wanted is None else total[wanted]
+
+
+@contextmanager
+def only_looking(world: "BaseWorld") -> Iterator[None]:
+    """Round an evaluation that moves nothing. A force may draw random numbers, which the run must still get."""
+    random = world.rng.bit_generator
+    before = random.state
+    try:
+        yield
+    finally:
+        random.state = before
 
 
 def declares_potential(force: Force) -> bool:
@@ -145,7 +172,8 @@ def present_accelerations(world: "BaseWorld") -> Floats:
     if world._shown is None or world._shown[0] != columns.revision:
         if not columns.forces_stale:
             return columns.acceleration
-        show(world, world.schedule.forces)
+        with only_looking(world):
+            show(world, world.schedule.forces)
     assert world._shown is not None
     return world._shown[1]
 

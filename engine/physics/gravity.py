@@ -18,10 +18,16 @@ class GravitySolver(Force):
     """The force whose potential is part of the energy. Listed in a scene, a subclass replaces `gravity`."""
 
     softening: Annotated[float, Field(ge=0), LENGTH] = 0.0
-    """Plummer softening length: the pull between two bodies levels off inside it."""
+    """Plummer softening length: the pull between two bodies levels off inside it.
+
+    Orbits within a few of these lengths are slower than Kepler's, and precess backwards.
+    """
 
     def potentials(self, position: Floats, mass: Floats, G: float) -> Floats:
-        """The potential at each body due to all the others. It must leave the solver's state alone."""
+        """(N,): the potential at each body due to all the others. It must leave the solver's state alone.
+
+        Override it if the law is not Newton's, so that the energy stays right.
+        """
         potential = np.zeros(len(mass))
         for source in np.flatnonzero(mass):
             squared = ((position - position[source]) ** 2).sum(axis=1) + self.softening**2

@@ -31,6 +31,7 @@ class Dissipation:
     """Some bodies' motion has turned into heat. Emit it, and `heating` warms each of them evenly."""
 
     ids: ArrayLike
+    """Of the bodies to warm."""
     energy: ArrayLike
     """For each, or the same for all."""
 

@@ -51,7 +51,11 @@ class Integrator(System):
     def step(
         self, accelerate: Accelerate, time: float, dt: float, position: Floats, velocity: Floats
     ) -> tuple[Floats, Floats]:
-        """The position and velocity after `dt`, which is negative when time runs backwards."""
+        """The position and velocity after `dt`, which is negative when time runs backwards.
+
+        `accelerate(time, position, velocity, rows=None)` gives the accelerations of all bodies, or of those rows. For
+        a time inside the tick, the engine calls this on a copy of the integrator, with a shorter `dt`.
+        """
         raise NotImplementedError("an integrator needs a `step` or an `advance` method")
 
     def advance(self, world: "World", stops: Floats) -> Path:
@@ -66,7 +70,7 @@ class Integrator(System):
         return None
 
     def adapts(self, world: "World") -> bool:
-        """Whether it follows close pairs whatever `dt` is."""
+        """Whether it follows close pairs whatever `dt` is. The monitor then leaves those to it."""
         return False
 
     def coaster(self, world: "World") -> Coaster | None:

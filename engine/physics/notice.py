@@ -1,3 +1,5 @@
+"""The event that `notices` emits."""
+
 from dataclasses import dataclass
 
 
@@ -6,8 +8,11 @@ class Notice:
     """Something has happened to a body's orbit. That body comes second, after the one that it happened with."""
 
     time: float
+    """When it happened, whatever `dt` is."""
     ids: tuple[int, int]
+    """Of the two bodies."""
     names: tuple[str, str]
+    """Of the two bodies."""
     position: tuple[float, float, float]
     """Of the second."""
     speed: float

@@ -12,9 +12,9 @@ from gravwell.engine.io.world import World
 from gravwell.engine.physics.contacts.contact import Contact
 from gravwell.engine.physics.debris.parents import Parents
 from gravwell.engine.physics.debris.sizes import fragment_count
+from gravwell.systems.collision.accretion import merge_unless_ring
 from gravwell.systems.collision.ejecta import run_on, splash
 from gravwell.systems.collision.gas import is_gas
-from gravwell.systems.collision.rings import gather
 
 _LEAST_DEBRIS = 1e-3  # of the projectile's mass
 _FEWEST_FRAGMENTS = 2
@@ -32,7 +32,7 @@ def can_break(world: World, ids: tuple[int, int], reach: float, speed: float) ->
 def fragment(world: World, contact: Contact, most: int) -> str | None:
     """None lets the pair pass."""
     if not can_break(world, contact.ids, contact.reach, contact.speed):
-        return gather(world, contact)
+        return merge_unless_ring(world, contact)
     parents = Parents(world, [body.id for body in contact.bodies])
     impact, (target, projectile) = _impact(parents), contact.masses
     remnant, count = impact.largest_remnant(), fragment_count(world, most, _FEWEST_FRAGMENTS)

@@ -11,6 +11,7 @@ import numpy as np
 from gravwell.engine.ecs.calls import call
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.physics.contacts.wall import enclosures
 from gravwell.engine.physics.heat import Dissipation
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.soft.law import damping_ratio
@@ -34,7 +35,7 @@ def advance(world: World, end: float, memory: SoftMemory, overlap: float, restit
     if not columns.radius[rows].any():
         memory.let_go(world)
         return None
-    walls = [wall for wall in (call(world, wall, wall.enclosure) for wall in world.schedule.walls) if not wall.removes]
+    walls = [wall for wall in enclosures(world) if not wall.removes]
     # Backwards is forwards with the velocities reversed, so dashpots take energy either way.
     bodies = columns.position[rows], way * columns.velocity[rows], columns.mass[rows], columns.radius[rows]
     springs = Springs(overlap, memory.least_speed, _SLACKEST / world.dt)

@@ -12,24 +12,34 @@ from gravwell.engine.physics.contacts.contact import Contact
 from gravwell.engine.physics.contacts.rule import ContactRule
 from gravwell.engine.physics.debris.sizes import MOST_FRAGMENTS
 from gravwell.engine.physics.paths.path import Path
-from gravwell.systems.collision.rings import gather
+from gravwell.systems.collision.accretion import merge_unless_ring
 from gravwell.systems.collision.soft_memory import SoftMemory, soft_bodies
 
 
 class CollisionSystem(ContactRule):
-    """Merges, bounces or breaks bodies whose surfaces meet anywhere along their paths."""
+    """Merges, bounces or breaks bodies whose surfaces meet anywhere along their paths.
+
+    A body without a radius can hit a sphere, but never another point. Black holes are left to `absorption`.
+    """
 
     mode: Literal["merge", "bounce", "auto", "fragment", "soft"] = "merge"
-    """Below their mutual escape speed, `auto` and `fragment` merge bodies. Above it, they bounce or throw debris.
+    """What bodies do when they touch. `merge` and `bounce` always do so.
 
-    `soft` makes bodies push on each other while they touch, for heaps and rubble piles.
+    Below their mutual escape speed, `auto` and `fragment` merge them. Above it, `auto` bounces them, and `fragment`
+    throws debris by the impact's energy and angle. `soft` makes them push on each other, for heaps and rubble piles.
     """
     restitution: float | None = Field(default=None, ge=0, le=1)
-    """The share of the closing speed that a bounce gives back. By default it is 1, or 0.5 with `mode: soft`."""
+    """The share of the closing speed that a bounce gives back. By default it is 1, or 0.5 with `mode: soft`.
+
+    Soft contacts give back at least 0.014.
+    """
     overlap: float = Field(default=0.01, ge=1e-4, le=0.1)
-    """With `mode: soft`: about how far bodies sink into each other, in radii. Twice as much runs twice as fast."""
+    """With `mode: soft`: about how far bodies sink into each other, in radii of the smaller.
+
+    Twice as much runs twice as fast.
+    """
     fragments: int = Field(default=200, ge=1, le=MOST_FRAGMENTS)
-    """The most that one impact makes, with `mode: fragment`."""
+    """With `mode: fragment`: the most that one impact makes. It makes fewer where there is much debris already."""
 
     soft: SoftMemory = state(SoftMemory())
 
@@ -76,5 +86,5 @@ class CollisionSystem(ContactRule):
         if self.mode == "merge" or (
             self.mode == "auto" and contact.speed**2 < 2 * world.G * sum(contact.masses) / contact.reach
         ):
-            return gather(world, contact)
+            return merge_unless_ring(world, contact)
         return contact.bounce(1.0 if self.restitution is None else self.restitution)

@@ -63,7 +63,7 @@ class Ledger(Model):
     def open(self, world: World) -> Reading:
         """Take the present state as exact."""
         totals, potential, sizes = _measure(world)
-        self.expected, self.energy_drift = totals - self._supplied(world), 0.0
+        self.expected, self.energy_drift = totals - self._from_outside(world), 0.0
         self.work = world.external.item(ENERGY)
         _, bulk = _bulk(world, totals, potential)
         self.sizes[0] = max(self.sizes.item(0), ENERGY_SHARE * (totals.item(ENERGY) - bulk - 2 * potential))
@@ -75,7 +75,7 @@ class Ledger(Model):
 
     def keep(self, world: World, reading: Reading) -> None:
         if self.doubt or math.isnan(self.expected[ENERGY]):
-            self.expected[ENERGY] = reading.totals[ENERGY] - reading.energy_drift - self._supplied(world)[ENERGY]
+            self.expected[ENERGY] = reading.totals[ENERGY] - reading.energy_drift - self._from_outside(world)[ENERGY]
         self.sizes, self.energy_drift, self.doubt = reading.sizes, reading.energy_drift, 0.0
 
     def book(self, world: World, edit: Edited) -> None:
@@ -93,7 +93,7 @@ class Ledger(Model):
         raise_sizes(self.sizes, before.position[None], before.velocity[None], before.mass, not contacts)
         # With new laws, or two points at one place, the old potential is unknown: go on from the latest sample.
         if edit.laws_changed or not math.isfinite(self.expected[ENERGY]):
-            self.expected[ENERGY] = _measure(world)[0][ENERGY] - self.energy_drift - self._supplied(world)[ENERGY]
+            self.expected[ENERGY] = _measure(world)[0][ENERGY] - self.energy_drift - self._from_outside(world)[ENERGY]
 
     def follow(self, world: World, path: Spline) -> None:
         """Where all other forces declare a potential, its change takes the place of the integrator's sum of work."""
@@ -108,13 +108,14 @@ class Ledger(Model):
             self.first_balance = before + sum(start)
         self.balance = self.work + sum(end)
 
-    def _supplied(self, world: World) -> Floats:
-        supplied = world.external.copy()
-        supplied[ENERGY] += self.first_balance - self.balance
-        return supplied
+    def _from_outside(self, world: World) -> Floats:
+        """What the other forces have added to each total."""
+        added = world.external.copy()
+        added[ENERGY] += self.first_balance - self.balance
+        return added
 
     def _compare(self, world: World, totals: Floats, potential: float, sizes: Floats) -> Reading:
-        expected, sizes = self.expected + self._supplied(world), np.fmax(self.sizes, sizes)
+        expected, sizes = self.expected + self._from_outside(world), np.fmax(self.sizes, sizes)
         declared = sum(declared_energies(world))
         drift = (totals - expected).tolist()
         if math.isnan(drift[ENERGY]):

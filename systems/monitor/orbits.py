@@ -10,7 +10,8 @@ from gravwell.components.base.fields import state
 from gravwell.components.base.model import Model
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.contacts.rule import rule_groups
+from gravwell.engine.physics.contacts.rule import widest_reaches
+from gravwell.engine.physics.force import only_looking
 from gravwell.engine.physics.pairs import primaries
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world.health import OrbitError
@@ -76,8 +77,9 @@ class Orbits(Model):
             return []
         position, velocity, acceleration = path.positions[-1], path.velocities[-1], _pulls(world, path, -1)
         primary, mu = primaries(position, mass), world.G * mass * (world.schedule.gravity is not None)
-        reach = np.max([np.zeros(len(mass)), *(group.reach for group in rule_groups(world))], axis=0)
-        difficulty = defects.difficulties(position, velocity, acceleration, mu, softening, primary, reach)
+        difficulty = defects.difficulties(
+            position, velocity, acceleration, mu, softening, primary, widest_reaches(world)
+        )
         is_covered = difficulty > 0
         satellites = matter[is_covered[matter]]
         is_covered[primary[satellites]] = True
@@ -99,9 +101,5 @@ def _pulls(world: World, path: Spline, knot: int, rows: Ints | None = None) -> F
     """The accelerations of some bodies, or of all, at one end of a path."""
     if knot and path.final_acceleration is not None:
         return path.final_acceleration if rows is None else path.final_acceleration.take(rows, axis=0)
-    random = world.rng.bit_generator
-    before = random.state  # a force may draw from it
-    try:
+    with only_looking(world):
         return world.acceleration_at(path.times.item(knot), path.positions[knot], path.velocities[knot], rows)
-    finally:
-        random.state = before

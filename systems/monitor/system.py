@@ -1,4 +1,4 @@
-"""MonitorSystem: samples the conserved quantities, watches orbits and close pairs, and warns of each trouble once."""
+"""MonitorSystem: samples the conserved quantities, watches orbits and close pairs, and warns of each problem once."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -38,14 +38,21 @@ NO_ENERGY = "the motion of massless bodies, which carry no energy"
 
 
 class MonitorSystem(System):
-    """Measures numerical error, and warns when a run can no longer be trusted."""
+    """Measures numerical error, and warns when a run can no longer be trusted. It never changes the motion.
+
+    Merges, edits and the work of forces other than gravity are booked, and so are not error.
+    """
 
     affects_motion = False
 
     tolerance: float = Field(default=1e-2, gt=0)
     """The relative error in energy, momentum, angular momentum, centre of mass or an orbit at which it warns."""
     every: int | None = Field(default=None, ge=1)
-    """Ticks between samples. By default it goes by the number of bodies and the integrator."""
+    """Ticks between samples, each of which costs about one evaluation of gravity.
+
+    By default it is 10 with a plain step, or 50 above 300 bodies. With substeps or `wisdom_holman` it is 32,768, or 64
+    above 300 massive bodies.
+    """
 
     ledger: Ledger | None = state(None)
     sample: Health | None = state(None)
@@ -55,7 +62,7 @@ class MonitorSystem(System):
     problems: dict[str, str] = state({})
     unchecked: list[str] = state([])
     adaptive: bool = state(False)
-    """Whether the latest path had substeps, or came from a built-in method that takes many ticks at once."""
+    """Whether the latest path had substeps, or was otherwise more than one fixed step."""
     next_pair_check: int = state(0)
     suspects: dict[int, str] = state({})
     """The ids and labels of the bodies in the roughest step since the latest sample."""
@@ -124,7 +131,7 @@ class MonitorSystem(System):
         is_chosen = not adapts(world)
         has_substeps = path.adaptive or len(path.accelerations) > 0
         is_fixed = path.is_one_step and not has_substeps
-        self.adaptive = has_substeps or (is_chosen and not is_fixed and hasattr(world.schedule.integrator, "adapts"))
+        self.adaptive = has_substeps or (is_chosen and not is_fixed)
         # Where no pair can be too close, it is not worth fetching a step from a device to name its roughest body.
         is_watched = is_fixed and (not is_remote or (is_chosen and not softening_suffices(world, np.ptp(path.times))))
         for piece in range(len(path.times) - 1 if is_watched else 0):
@@ -162,11 +169,9 @@ class MonitorSystem(System):
             partner = close_pairs.partner_of(segment, mass, gravity.softening, suspect) if gravity else -1
             self.suspects = advice.labels(world, (suspect,) if partner < 0 else (suspect, partner))
             self.roughness = roughness
-        if gravity is None or not is_chosen or CLOSE_PAIR in self.problems:
+        if gravity is None or not is_chosen or CLOSE_PAIR in self.problems or softening_suffices(world, segment.span):
             return
         laws = close_pairs.Laws(world.G, gravity.softening)
-        if softening_suffices(world, segment.span):
-            return
         if len(mass) ** 2 > close_pairs.PAIRS_EACH_TICK and (world.ticks - 1) % self._interval(world) == 0:
             pairs = close_pairs.all_pairs(segment, mass, laws)
         else:

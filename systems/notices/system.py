@@ -11,6 +11,8 @@ from gravwell.components.render import KINDS
 from gravwell.engine.ecs.system import RARELY, System, on
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+from gravwell.engine.physics.contacts.wall import enclosures
+from gravwell.engine.physics.force import only_looking
 from gravwell.engine.physics.notice import Notice
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.systems.notices.hierarchy import TOP, UNKNOWN, Watched
@@ -26,7 +28,11 @@ _NONE: Ints = np.empty(0, np.int64)
 
 
 class NoticesSystem(System):
-    """Emits a Notice when a body with a name passes close to another, is captured, leaves its planet or is ejected."""
+    """Emits a `Notice` when a body with a name passes close to another, is captured, leaves its planet or is ejected.
+
+    Of more than 64 such bodies, it follows the first 48 and the last 16. It is silent while time runs backwards, and
+    where nameless bodies have over a tenth of the mass.
+    """
 
     affects_motion = False
 
@@ -40,7 +46,7 @@ class NoticesSystem(System):
 
     @property
     def latest(self) -> tuple[Notice, ...]:
-        """Oldest first."""
+        """The last 100 notices, oldest first. Saves keep them."""
         if self._latest[0] is not self.told:
             self._latest = self.told, tuple(Notice(*fields) for fields in self.told)
         return self._latest[1]
@@ -160,11 +166,10 @@ def _refined(
 
 def _is_held_otherwise(world: World, time: float, position: Floats, velocity: Floats, top: int, row: int) -> bool:
     """By a wall that reflects, or by a force such as a halo's."""
-    if any(not wall.enclosure(world).removes for wall in world.schedule.walls):
+    if not all(wall.removes for wall in enclosures(world)):
         return True
     if not (forces := world.schedule.other_forces):
         return False
-    random = world.rng.bit_generator.state  # a force may draw from it
-    pull = world.acceleration_at(time, position, velocity, using=forces)[row]
-    world.rng.bit_generator.state = random
+    with only_looking(world):
+        pull = world.acceleration_at(time, position, velocity, using=forces)[row]
     return math.hypot(*pull) * math.dist(position[top], position[row]) ** 2 > _SLIGHT * world.G * world.masses.item(top)

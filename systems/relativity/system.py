@@ -22,7 +22,7 @@ FAST = 1 / 20  # of c: one of any pair that has fallen too deep is faster than t
 
 
 class RelativitySystem(Force):
-    """Makes orbits precess, and shrink by radiating gravitational waves."""
+    """Makes orbits precess and, with `radiation`, shrink by emitting gravitational waves. It needs `units` or `c`."""
 
     uses_velocity = True
     is_smooth = True
@@ -32,7 +32,7 @@ class RelativitySystem(Force):
     radiation: bool = False
     """The reaction to gravitational waves (2.5PN), pair by pair."""
     warn: bool = True
-    """Whether to warn when a pair comes too close for its series. Leave it on unless the scene says so itself."""
+    """Whether to warn once where its series fails: when a pair comes within 20 GM/c^2, or passes at over c/3."""
 
     def check_world(self, world: World) -> None:
         _light_speed(world)

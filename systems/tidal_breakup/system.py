@@ -9,18 +9,21 @@ from gravwell.engine.ecs.system import RARELY, System, on
 from gravwell.engine.io.world import World
 from gravwell.engine.physics.debris.sizes import FEWEST_TORN, MOST_FRAGMENTS
 from gravwell.engine.physics.events import Edited
-from gravwell.systems.tidal_breakup.approach import Outlook, look_ahead
+from gravwell.systems.tidal_breakup.forecast import Outlook, look_ahead
 
 _LONGEST_WAIT = 64  # ticks, since a forecast goes by the present forces
 
 
 class TidalBreakupSystem(System):
-    """Tears a body into pieces at the moment that it crosses its Roche limit, whatever the tick."""
+    """Tears a body into pieces at the moment that it crosses the Roche limit of one at least twice as heavy.
+
+    It emits a `Breakup`. Points, massless bodies, black holes and debris never break, and rubble piles do not need it.
+    """
 
     fragments: int = Field(default=200, ge=FEWEST_TORN, le=MOST_FRAGMENTS)
-    """The most that one body makes."""
+    """The most that one body makes. It makes fewer where there is much debris already."""
     spare: list[BodyName] = []
-    """Bodies that are strong enough for any tide."""
+    """The names of bodies that never break."""
 
     forecast: tuple[float, float] | None = state(None)
     """When it last looked, and when it must look again. The times of its stops do not depend on how a run is paused."""

@@ -216,3 +216,8 @@ def test_an_impact_is_told_in_joules():
         "The Moon hit the Earth at 9.8 km/s, and is now part of it. "
         "That released 3.5e30 J: all of the Sun's light for 2.5 hours, or 8.4 million times Chicxulub"
     )
+
+
+def test_a_plugins_outcome_is_told_by_its_own_name():
+    hit = gravwell.Collision(0.0, (1, 2), ("A", "B"), (0, 0, 0), 3.0, 0.0, "burst_{open}", (3, 4))
+    assert sentence(hit, None) == "B met A at 3: burst {open}. 2 pieces flew off."

@@ -144,3 +144,9 @@ def test_missing_and_idle_sizes_are_named(world):
         world.run_system(PotentialSystem())
     world.run_system(PotentialSystem(kind="point", mass=1, scale_radius=1))
     assert "no `scale_radius`" in world.warnings[0]
+
+
+def test_the_centre_takes_units():
+    world = World(units={"length": "pc", "time": "Myr", "mass": "Msun"})
+    world.add_system(PotentialSystem(center=("8 kpc", 0, "20 pc")))
+    assert world.system("potential").center == approx((8000, 0, 20))

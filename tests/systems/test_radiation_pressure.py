@@ -61,3 +61,10 @@ def test_drag_needs_the_speed_of_light():
     grain_in(world)
     with pytest.raises(SceneError, match="drag: false"):
         world.step()
+
+
+def test_a_source_that_is_not_there_gets_a_warning():
+    world = default_world(RadiationPressureSystem(source="Sol", drag=False))
+    grain_in(world)
+    world.step()
+    assert world.warnings == ["radiation pressure does nothing, since there is no body named 'Sol'"]

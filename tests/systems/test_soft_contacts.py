@@ -150,3 +150,12 @@ def test_the_list_holds_every_pair_that_comes_to_touch_whatever_the_sizes_and_sp
     assert len(touching) > 300
     assert touching <= listed
     assert len(listed) < 4 * len(touching)
+
+
+@pytest.mark.parametrize("mass", [1, 100])
+def test_a_star_that_meets_a_body_in_a_heap_adds_their_volumes(mass):
+    heap = [{"mass": 10, "radius": 1}, {"mass": 1, "radius": 1, "position": [-2, 0]}]
+    world = soft([*heap, {"mass": mass, "radius": 0.2, "kind": "star", "position": [1.5, 0], "velocity": [-2, 0]}])
+    world.run(until=0.7)
+    assert sorted(world.masses) == [1, 10 + mass]
+    assert (world.radii**3).sum() == approx(2 + 0.2**3)

@@ -20,8 +20,11 @@ class Contact:
     """Two bodies at the moment that they touch. The heavier comes first."""
 
     time: float
+    """When they touch."""
     ids: tuple[int, int]
+    """Of the two bodies."""
     masses: tuple[float, float]
+    """Of the two bodies, with what earlier merges in this tick have added."""
     reach: float
     """The distance between their centres at which they touch."""
     _measure: Callable[[], Encounter] = field(repr=False)
@@ -36,6 +39,7 @@ class Contact:
 
     @property
     def position(self) -> Floats:
+        """Where they touch."""
         return np.array(self.encounter.place)
 
     @property

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gravwell.engine.ecs.calls import call
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.physics.contacts.enclosure import Enclosure, reflect, reflect_throughout, rows_near
 from gravwell.engine.physics.contacts.lookahead import present_instant
 from gravwell.engine.physics.contacts.rule import rule_groups, widest_reach
 from gravwell.engine.physics.contacts.search import may_meet
-from gravwell.engine.physics.contacts.wall import Escaped, Wall, arrivals, escaped
+from gravwell.engine.physics.contacts.wall import Escaped, Wall, arrivals, enclosures, escaped
 from gravwell.engine.physics.paths.path import PROBE, Spline
 from gravwell.engine.physics.paths.segment import Segment
 
@@ -52,7 +51,7 @@ def up_to_first_wall(world: "World", walls: list[Wall], path: Spline, is_true: b
         return path, []
     searched = path if is_true or pieces == 1 else path.head(pieces - 1)
     rows = np.arange(len(world)) if is_true or pieces > 1 else path.unresolved
-    found = [_find(world, call(world, wall, wall.enclosure), searched, rows) for wall in walls]
+    found = [_find(world, wall, searched, rows) for wall in enclosures(world, walls)]
     if path.adaptive and len(walls) == 1 and len(found[0].rows) > _FEW:
         found[0] = found[0]._replace(is_passed=_needs_no_stop(world, path, found[0]))
     stops = [(way * one.times[~one.is_passed]).min(initial=np.inf) for one in found]

@@ -23,7 +23,7 @@ class Jam(NamedTuple):
     is_walled: bool
 
 
-def gather(
+def find_jam(
     segment: Segment,
     reach: Floats,
     radius: Floats,

@@ -15,7 +15,7 @@ from gravwell.engine.physics.contacts.pair_gravity import PairGravity, correct_b
 from gravwell.engine.physics.contacts.queue import next_pause
 from gravwell.engine.physics.contacts.resolver import Resolver
 from gravwell.engine.physics.contacts.rule import ContactRule, RuleGroup, rule_groups
-from gravwell.engine.physics.contacts.wall import Escaped, Wall
+from gravwell.engine.physics.contacts.wall import Escaped, Wall, enclosures
 from gravwell.engine.physics.events import Collision, ContactEvent, Escape
 from gravwell.engine.physics.paths.segment import Segment
 
@@ -43,19 +43,19 @@ def forget_parted(world: "World", rules: list[ContactRule]) -> None:
 def resolve_contacts(world: "World", rules: list[ContactRule], walls: list[Wall], crossings: list[Crossings]) -> None:
     """On a fixed step, the survivors drift on to its end. An adaptive integrator has stopped at the contact."""
     path, columns = world.path, world.columns
-    enclosures = [call(world, wall, wall.enclosure) for wall in walls]
+    shapes = enclosures(world, walls)
     is_step = not (path.adaptive or len(path.times) == 1)
     if is_step and ((groups := rule_groups(world, rules)) or walls):
         hidden = path.unresolved
         if len(hidden) and columns.edited:
             hidden = np.flatnonzero(np.isin(columns.entity, path.entities[hidden]))
-        _resolve(Resolver(world, rules, enclosures, _latest_segment(world), hidden), groups)
+        _resolve(Resolver(world, rules, shapes, _latest_segment(world), hidden), groups)
     if crossings:
         escapes = meet(world, crossings)
         _announce(world, [_escape(world, one) for one in escapes])
         world.remove([one.body for one in escapes])
     if (path.ends_in_contact or not (is_step or path.adaptive)) and ((groups := rule_groups(world, rules)) or walls):
-        _resolve(resolver := Resolver(world, rules, enclosures, present_instant(world)), groups)
+        _resolve(resolver := Resolver(world, rules, shapes, present_instant(world)), groups)
         if path.ends_in_contact:
             _note_stop(world, groups, any(impact.kick for impact in resolver.impacts))
 

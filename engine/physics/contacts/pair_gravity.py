@@ -6,9 +6,10 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.physics.contacts.impact import Impact
-from gravwell.engine.physics.contacts.resolver import Resolver
+from gravwell.engine.numerics.vectors import dot
+from gravwell.engine.physics.contacts.resolver import Impact, Resolver
 from gravwell.engine.physics.events import ContactAccount
+from gravwell.engine.physics.pairs import offset
 
 _MOST_CORRECTION = 0.1  # of a bounce; more would mean that the step cannot follow the pair at all
 
@@ -62,7 +63,7 @@ def correct_bounces(resolver: Resolver) -> None:
         total = mass.item(a) + mass.item(b)
         if not (impact.kick and total) or a in resolver.removed or b in resolver.removed:
             continue
-        reach, offset = impact.reach, segment.positions[1, b] - segment.positions[1, a]
+        reach, apart = impact.reach, segment.positions[1, b] - segment.positions[1, a]
         squared = reach**2 + gravity.softening**2
         tide = world.G * total * (reach**2 - gravity.softening**2 / 2) / squared**2.5
         # The pull no longer goes evenly with distance for a pair that crosses its own size in a step.
@@ -70,17 +71,9 @@ def correct_bounces(resolver: Resolver) -> None:
             tide * segment.span**2 * (1 - impact.s**2) / (1 + (impact.encounter.speed * segment.span) ** 2 / squared)
         )
         kick = math.copysign(impact.kick, segment.span) * min(max(share, -_MOST_CORRECTION), _MOST_CORRECTION)
-        change = offset * (kick / max(math.hypot(*offset), reach) / total)
+        change = apart * (kick / max(math.hypot(*apart), reach) / total)
         segment.velocities[1, a] -= mass[b] * change
         segment.velocities[1, b] += mass[a] * change
-
-
-@kernel
-def _squared_distance(vectors: Floats, a: int, b: int) -> float:
-    squared = 0.0
-    for axis in range(3):
-        squared += (vectors[b, axis] - vectors[a, axis]) ** 2
-    return squared
 
 
 @kernel
@@ -89,11 +82,12 @@ def _mutual(position: Floats, mass: Floats, pairs: Ints, G: float, softening: fl
     pull, energy = np.zeros(position.shape), 0.0
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        distance = math.sqrt(_squared_distance(position, a, b) + softening**2)
+        r = offset(position, a, b)
+        distance = math.sqrt(dot(r, r) + softening**2)
         if distance > 0:
             energy -= G * mass[a] * mass[b] / distance
             for axis in range(3):
-                field = G * (position[b, axis] - position[a, axis]) / distance**3
+                field = G * r[axis] / distance**3
                 pull[a, axis] += mass[b] * field
                 pull[b, axis] -= mass[a] * field
     return pull, energy
@@ -107,9 +101,10 @@ def _doubt(
     doubt = 0.0
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        distance = math.sqrt(min(_squared_distance(start, a, b), _squared_distance(end, a, b)) + softening**2)
+        first, last, v = offset(start, a, b), offset(end, a, b), offset(velocity, a, b)
+        distance = math.sqrt(min(dot(first, first), dot(last, last)) + softening**2)
         if min(mass[a], mass[b], distance) > 0:
             total = mass[a] + mass[b]
-            energy = mass[a] * mass[b] * (_squared_distance(velocity, a, b) / (2 * total) + G / distance)
+            energy = mass[a] * mass[b] * (dot(v, v) / (2 * total) + G / distance)
             doubt += energy * min(G * total * dt**2 / (4 * distance**3), 1.0)
     return doubt

@@ -16,15 +16,15 @@ from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.contacts.contact import Contact
 from gravwell.engine.physics.contacts.edits import RuleEdits
 from gravwell.engine.physics.contacts.enclosure import Enclosure, reflect
-from gravwell.engine.physics.contacts.impact import Impact
 from gravwell.engine.physics.contacts.impulses import Encounter, blend, measure, place_at, rebound
-from gravwell.engine.physics.contacts.jams import gather, pressing_mass, release
+from gravwell.engine.physics.contacts.jams import find_jam, pressing_mass, release
 from gravwell.engine.physics.contacts.merged_spins import MergedSpins
 from gravwell.engine.physics.contacts.queue import SIMULTANEOUS, Bounces, ContactQueue, Pair
-from gravwell.engine.physics.contacts.rule import ContactRule, RuleGroup, is_passing, rule_groups
+from gravwell.engine.physics.contacts.rule import ContactRule, RuleGroup, acts_on_surfaces, is_passing, rule_groups
 from gravwell.engine.physics.contacts.search import ABSENT, may_meet
 from gravwell.engine.physics.contacts.time_of_impact import SKIN
 from gravwell.engine.physics.contacts.wall import Escaped, WallQueue, escaped
+from gravwell.engine.physics.events import ContactEvent
 from gravwell.engine.physics.paths.segment import Segment
 
 if TYPE_CHECKING:
@@ -38,6 +38,25 @@ _ALIKE = 4  # within this ratio of masses, resting bodies hold each other up pai
 _HEAP, _CRUSHING = 64, 16  # more bodies bounce pair by pair, unless something so many times heavier crushes them
 _MOST_JAMS = 10_000  # at one instant
 _MANY = 16  # bodies that meet a wall on one segment
+
+
+class Impact(NamedTuple):
+    """A contact that has been given its outcome."""
+
+    s: float
+    rows: tuple[int, int]
+    """The survivor, or else the heavier, first."""
+    reach: float
+    encounter: Encounter
+    event: type[ContactEvent]
+    outcome: str
+    energy_lost: float
+    is_silent: bool = False
+    """For the pushes that keep one body at rest on another."""
+    kick: float = 0.0
+    """The change in relative speed, for a bounce between bodies that neither rest nor overlap."""
+    debris: tuple[int, ...] = ()
+    """The ids of the bodies that a rule has made."""
 
 
 class _Decision(NamedTuple):
@@ -291,7 +310,9 @@ class Resolver:
         call(self.world, rule, lambda world: merge_components(world._entities, *ids, share))
         energy_lost = mass[kept] * share * found.speed**2 / 2
         self.impacts.append(Impact(s, (kept, lost), together, found, rule.event, decision.outcome, energy_lost))
-        grown = rule.merged_reach(reach.item(kept), mass.item(kept), reach.item(lost), mass.item(lost))
+        # A body that is held apart touches as a point, but has its volume.
+        sizes = [max(reach.item(row), self._radius.item(row) * acts_on_surfaces(rule)) for row in (kept, lost)]
+        grown = rule.merged_reach(sizes[0], mass.item(kept), sizes[1], mass.item(lost))
         if mass[lost]:
             self.spins.add(self.segment, kept, lost, mass.item(kept) * share)
         shift = blend(self.segment, kept, lost, share) + abs(grown - reach.item(kept))
@@ -350,7 +371,7 @@ class Resolver:
             return {}
         is_crushed = pressing_mass(self.mass[list(self._partners)], bool(self._enclosures)) > _CRUSHING * min(around)
         most = math.inf if is_crushed else _HEAP
-        jam = gather(self.segment, reach, self._radius, self._partners, self._walls, a, slack, s, most)
+        jam = find_jam(self.segment, reach, self._radius, self._partners, self._walls, a, slack, s, most)
         if jam is None or (released := release(self.segment, jam, self.mass, restitution, s)) is None:
             return {}
         self._jams, (shifts, lost) = (count + 1, s), released

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 
 class ContactRule(System):
-    """Each contact is offered to the rules in their order, until one gives it an outcome."""
+    """Says what becomes of bodies that meet. A subclass defines `resolve`.
+
+    Each contact is offered to the rules in their order, until one gives it an outcome.
+    """
 
     phase = Phase.COLLIDE
     event: ClassVar[type[ContactEvent]] = Collision
@@ -42,7 +45,11 @@ class ContactRule(System):
     """The time of the latest contact that a fixed step has had to end at, and the longest step there."""
 
     def resolve(self, world: "World", contact: Contact) -> str | None:
-        """Return `contact.merge()` or `contact.bounce()`; or edit the bodies and name the outcome; or None to pass."""
+        """Return `contact.merge()` or `contact.bounce()`; or edit the bodies and name the outcome; or None to pass.
+
+        Edits and commands take effect at the contact's moment. Bodies that no rule moves or removes pass through each
+        other, and are offered again only after they have parted.
+        """
         raise NotImplementedError("a contact rule needs a `resolve` method")
 
     def may_break(self, world: "World", ids: tuple[int, int], reach: float, speed: float) -> bool:
@@ -84,7 +91,7 @@ class ContactRule(System):
     def set_reach(self, world: "World", rows: Ints, reach: Floats) -> None:
         """Keep what merges have made of these bodies' reach. By default their radii grow in proportion."""
         radius = world.columns.radius
-        if type(self).reach is ContactRule.reach:
+        if acts_on_surfaces(self):
             radius[rows] = reach
         elif (before := self.reach(world)) is not None:
             radius[rows] *= np.divide(reach, before[rows], out=np.ones(len(rows)), where=before[rows] > 0)
@@ -117,6 +124,10 @@ class RuleGroup(NamedTuple):
         return RuleGroup(self.rules, self.reach[rows], rows)
 
 
+def acts_on_surfaces(rule: ContactRule) -> bool:
+    return type(rule).reach is ContactRule.reach
+
+
 def held_apart(world: "BaseWorld") -> Bools | None:
     """None unless a rule is moving the bodies."""
     rules = (rule for rule in world.schedule.contact_rules if type(rule).held_apart is not ContactRule.held_apart)
@@ -132,13 +143,12 @@ def rule_groups(world: "BaseWorld", rules: list[ContactRule] | None = None) -> l
     """Of these rules or of the world's, but for those under which nothing can touch."""
     alike: dict[object, list[ContactRule]] = {}
     for rule in world.schedule.contact_rules if rules is None else rules:
-        is_surface = type(rule).reach is ContactRule.reach
-        alike.setdefault(is_surface or id(rule), []).append(rule)
+        alike.setdefault(acts_on_surfaces(rule) or id(rule), []).append(rule)
     reaches = ((some, call(world, some[0], some[0].reach)) for some in alike.values())
-    return [RuleGroup(some, checked_reach(some[0], reach, len(world))) for some, reach in reaches if reach is not None]
+    return [RuleGroup(some, _checked_reach(some[0], reach, len(world))) for some, reach in reaches if reach is not None]
 
 
-def checked_reach(rule: ContactRule, reach: Floats, bodies: int) -> Floats:
+def _checked_reach(rule: ContactRule, reach: Floats, bodies: int) -> Floats:
     """Kernels would read past the end of a short one."""
     if np.shape(reach) != (bodies,):
         raise failure(
@@ -150,3 +160,8 @@ def checked_reach(rule: ContactRule, reach: Floats, bodies: int) -> Floats:
 def widest_reach(groups: list[RuleGroup]) -> Floats | None:
     """No pair touches while further apart than the sum of theirs."""
     return functools.reduce(np.maximum, [group.reach for group in groups], np.zeros(1)) if groups else None
+
+
+def widest_reaches(world: "BaseWorld") -> Floats:
+    """(N,), under all the world's rules. It is a new array, of zeros if nothing can touch."""
+    return np.asarray(np.max([np.zeros(len(world)), *(group.reach for group in rule_groups(world))], axis=0))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gravwell.components.base.fields import state
+from gravwell.engine.ecs.calls import call
 from gravwell.engine.ecs.system import System
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.contacts.enclosure import (
@@ -23,6 +24,7 @@ from gravwell.engine.physics.paths.segment import Segment
 
 if TYPE_CHECKING:
     from gravwell.engine.io.world import World
+    from gravwell.engine.world.world import World as BaseWorld
 
 
 class Wall(System):
@@ -34,6 +36,11 @@ class Wall(System):
 
     def enclosure(self, world: "World") -> Enclosure:
         raise NotImplementedError("a wall needs an `enclosure` method")
+
+
+def enclosures(world: "BaseWorld", walls: list[Wall] | None = None) -> list[Enclosure]:
+    """Of these walls, or of the world's."""
+    return [call(world, wall, wall.enclosure) for wall in (world.schedule.walls if walls is None else walls)]
 
 
 class Escaped(NamedTuple):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gravwell.components import Bulge, Looks, Render, Rings, Spin, Surface
+from gravwell.components import Bulge, Looks, Render, Rings, Spin, Surface, Temperature
 from gravwell.components.base.component import merge_rules
 from gravwell.components.base.fields import Merge
 from gravwell.components.debris import Debris
 from gravwell.components.render import KINDS, Kind
+from gravwell.engine.astro.blackbody import blackbody_rgb
 from gravwell.engine.ecs.merging import merge_components
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.debris.colors import debris_color
 from gravwell.engine.physics.debris.packing import Obstacles
 from gravwell.engine.physics.debris.pieces import Pieces
 from gravwell.engine.physics.spins import set_spin_momenta, spin_momenta
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gravwell.engine.world.world import World
 
 _RECOGNISABLE = 0.5  # of its mass: with less, a body loses its map, its bulge and its rings
+_ROCK = 0.66, 0.58, 0.5
 
 
 class Parents:
@@ -46,7 +47,7 @@ class Parents:
         Call it between systems, or from a command. A parent that does not live on is the caller's to remove.
         With `is_gone`, the first piece is debris like the rest, but for its name.
         """
-        kept, mass, colors = len(spins), self.pieces.mass, [debris_color(world, body) for body in self.ids]
+        kept, mass, colors = len(spins), self.pieces.mass, [_debris_color(world, body) for body in self.ids]
         position, velocity = self.center + pieces.position, self._velocity + world.direction * pieces.velocity
         if kept < len(self.ids):
             merge_components(world._entities, self.ids[0], self.ids[1], mass[1] / mass.sum())
@@ -78,6 +79,17 @@ class Parents:
         """Have them replaced when the running system has finished."""
         self.world.commands.queue.append(partial(self.replace, pieces=pieces, spins=spins))
         self.world.commands.remove(self.ids[len(spins) :])
+
+
+def _debris_color(world: "World", entity: int) -> Floats:
+    """sRGB. Left to their kind, the pieces of one body would be of every shade."""
+    body = world[entity]
+    if (color := body[Render].color) is not None:
+        return np.array(color)
+    if body[Render].kind != "star":
+        return np.array(_ROCK)
+    kelvin = (body[Temperature] if Temperature in body else Temperature()).kelvin
+    return np.asarray(blackbody_rgb(max(kelvin, 1000.0)) ** (1 / 2.2))
 
 
 def _reshape(world: "World", entity: int, mass: float, radius: float) -> None:

@@ -10,8 +10,8 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.gravity import has_newtonian_pairs
+from gravwell.engine.physics.soft.close_packing import cut_spheroid
 from gravwell.engine.physics.soft.law import OVERLAP
-from gravwell.engine.physics.soft.packing import cut_spheroid
 from gravwell.engine.physics.soft.spheres import Spheres
 from gravwell.engine.physics.soft.survey import Springs
 

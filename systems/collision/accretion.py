@@ -13,7 +13,7 @@ _CLEAR = 1.5  # times the escape speed
 _RESTITUTION = 0.5
 
 
-def gather(world: World, contact: Contact) -> str | None:
+def merge_unless_ring(world: World, contact: Contact) -> str | None:
     """They merge, but in a ring they bounce, and never so gently that they would come to rest on each other."""
     if not _is_ring(world, contact):
         return contact.merge()

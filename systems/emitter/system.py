@@ -1,4 +1,4 @@
-"""Jets and streams of particles."""
+"""EmitterSystem: when particles enter the world, and when they leave it."""
 
 import math
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
 from gravwell.engine.limits import MAX_BODIES
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.launches import Nozzle, catch_up, stay_clear, time_in_the_clear
 from gravwell.engine.world.body import Body
 from gravwell.engine.world.clock import ON_GRID
+from gravwell.systems.emitter.launches import Nozzle, catch_up, stay_clear, time_in_the_clear
 
 CLEARANCE = 1.05  # particles start this many of the source's radii from its centre
 TOLERANCE = 5e-5  # of a particle's speed: the most that forces which are only roughly followed may add while it waits
@@ -34,26 +34,36 @@ class _Tick:
 
 
 class EmitterSystem(System):
-    """Launches particles at a steady rate, and removes them when their lifetime is over."""
+    """Launches particles at a steady rate, and removes them when their lifetime is over.
+
+    Each leaves at its own time, whatever `dt` is. Nothing is launched while time runs backwards.
+    """
 
     source: BodyName | None = None
-    """The body from whose surface they leave, with its velocity added. It feels no recoil."""
+    """The body from whose surface they leave, with its velocity added. It loses no mass and feels no recoil.
+
+    One with a mass needs a `radius`, or the nozzle a `position`, since nothing can escape from a point.
+    """
     position: Annotated[Vector, LENGTH] = (0.0, 0.0, 0.0)
     """The nozzle's place, measured from the source if there is one."""
     direction: Vector = (0.0, 0.0, 1.0)
+    """The axis of the cone in which they leave."""
     spread: Annotated[float, Field(ge=0, le=180), ANGLE] = 5.0
     """From the axis of the cone to its edge. 180 is every direction."""
     both_ways: bool = False
     """Send every other particle the opposite way."""
     speed: Annotated[float, Field(ge=0), SPEED] = 1.0
+    """At launch, relative to the source."""
     rate: Annotated[float, Field(ge=0), RATE] = 10.0
-    """Particles in a unit of time."""
+    """How many leave in a unit of time."""
     lifetime: Annotated[float, Field(gt=0), TIME] | None = None
-    """By default they stay for ever."""
+    """The age at which they are removed. By default they stay for ever."""
     mass: Annotated[float, Field(ge=0), MASS] = 0.0
     """Of each particle."""
     radius: Annotated[float, Field(ge=0), LENGTH] = 0.0
+    """Of each particle."""
     color: Color | None = None
+    """Of each particle. By default it is automatic."""
 
     owed: float = state(0.0)
     launched: int = state(0)

@@ -4,22 +4,19 @@ A stream of thousands a tick cannot stop the integrator for each. They enter tog
 """
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from gravwell.engine.ecs.calls import call
+from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.numerics.vectors import Triple
 from gravwell.engine.physics.contacts.enclosure import extents
-from gravwell.engine.physics.contacts.rule import rule_groups, widest_reach
+from gravwell.engine.physics.contacts.rule import widest_reaches
 from gravwell.engine.physics.contacts.search import may_meet
-from gravwell.engine.physics.contacts.wall import arrivals
+from gravwell.engine.physics.contacts.wall import arrivals, enclosures
 from gravwell.engine.physics.paths.path import Spline
-
-if TYPE_CHECKING:
-    from gravwell.engine.world.world import World
 
 _STEP = 0.02  # of the time in which a particle crosses, or falls, its distance from the source
 
@@ -49,7 +46,7 @@ class Flight(NamedTuple):
     """The greatest acceleration at launch."""
 
 
-def catch_up(world: "World", nozzle: Nozzle, rows: Ints, place: Floats, motion: Floats, ages: Floats) -> Flight:
+def catch_up(world: World, nozzle: Nozzle, rows: Ints, place: Floats, motion: Floats, ages: Floats) -> Flight:
     """Where these massless bodies are now, which set out so long ago. Places and motions are relative to the source.
 
     Its pull is followed closely. All other forces are taken to change evenly between a particle's birth and now.
@@ -79,17 +76,15 @@ def catch_up(world: "World", nozzle: Nozzle, rows: Ints, place: Floats, motion: 
     return Flight(ends[0], ends[1], change / (max(nozzle.speed, float(np.abs(ends[1]).max())) or 1.0), pull)
 
 
-def time_in_the_clear(world: "World", nozzle: Nozzle, pull: float) -> float:
+def time_in_the_clear(world: World, nozzle: Nozzle, pull: float) -> float:
     """For how long no particle can reach a body or a wall, if it is accelerated by at most `pull`."""
     columns = world.columns
     origin, drift = nozzle.frame(columns.position, columns.velocity)
     start, times = origin + nozzle.offset, [math.inf]
-    for wall in world.schedule.walls:
-        enclosure = call(world, wall, wall.enclosure)
-        gap = enclosure.size - extents(enclosure, start[None]) - nozzle.surface - nozzle.radius
+    for wall in enclosures(world):
+        gap = wall.size - extents(wall, start[None]) - nozzle.surface - nozzle.radius
         times.append(_time_to_close(gap, np.array(nozzle.speed + math.hypot(*drift)), np.array(pull)))
-    reach = widest_reach(rule_groups(world))
-    reach = np.zeros(len(world)) if reach is None else reach
+    reach = widest_reaches(world)
     rows = np.flatnonzero(reach + nozzle.radius > 0)
     offset = columns.position[rows] - start
     distance = np.linalg.norm(offset, axis=1)
@@ -103,23 +98,17 @@ def time_in_the_clear(world: "World", nozzle: Nozzle, pull: float) -> float:
     return min(*times, _time_to_close(gap[~is_ahead], closing[~is_ahead], bend[~is_ahead]))
 
 
-def stay_clear(world: "World", rows: Ints, pull: float, stream: Ints, span: float) -> bool:
+def stay_clear(world: World, rows: Ints, pull: float, stream: Ints, span: float) -> bool:
     """Whether for so long these bodies can meet no wall and no body, apart from those of their own stream."""
-    columns, reach = world.columns, widest_reach(rule_groups(world))
-    radius = float(columns.radius[rows].max())
-    reach = np.zeros(len(world)) if reach is None else reach.copy()
-    reach += radius
+    columns = world.columns
+    reach = widest_reaches(world) + columns.radius[rows].max()
     reach[stream] = 0
     both = np.union1d(rows, np.flatnonzero(reach))
     own, position, velocity = both.searchsorted(rows), columns.position[both], columns.velocity[both]
     segment = Spline([0.0, span], [position, position + span * velocity], [velocity, velocity]).segment(0, world.dt)
     margin = 2 * span**2 * float(max(pull, np.abs(columns.acceleration[both]).max()))
-    for wall in world.schedule.walls:
-        enclosure = call(world, wall, wall.enclosure)
-        enclosure = enclosure._replace(size=enclosure.size - margin)
-        if enclosure.removes and (
-            enclosure.size <= 0 or len(arrivals(segment, enclosure, own, np.zeros(len(both)))[0])
-        ):
+    for wall in (wall._replace(size=wall.size - margin) for wall in enclosures(world) if wall.removes):
+        if wall.size <= 0 or len(arrivals(segment, wall, own, np.zeros(len(both)))[0]):
             return False
     return not may_meet(segment, reach[both], own, margin).any()
 

@@ -10,6 +10,7 @@ from gravwell.components.render import KINDS
 from gravwell.engine.astro.roche import critical_densities, roche_limits
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.physics.force import only_looking
 from gravwell.engine.world.clock import ON_GRID
 
 _MOST_PAIRS, _FEWEST_PRIMARIES = 10_000, 8
@@ -40,7 +41,8 @@ def look_ahead(world: World, spare: list[str]) -> Outlook:
     rows, acceleration = np.union1d(body, primary), np.zeros((len(world), 3))
     offset, velocity = (values[body] - values[primary] for values in (columns.position, columns.velocity))
     distance, speed = np.linalg.norm(offset, axis=1), np.linalg.norm(velocity, axis=1)
-    acceleration[rows] = world.acceleration_at(world.time, columns.position, columns.velocity, rows)
+    with only_looking(world):
+        acceleration[rows] = world.acceleration_at(world.time, columns.position, columns.velocity, rows)
     gm, gap = world.G * (columns.mass[body] + columns.mass[primary]), np.maximum(distance - limit, 0)
     closing = -(offset * velocity).sum(axis=1) / distance
     pull = offset * (gm / distance**3)[:, None]

@@ -1,0 +1,5 @@
+"""Jets and streams of particles."""
+
+from gravwell.systems.emitter.system import EmitterSystem
+
+__all__ = ["EmitterSystem"]
