@@ -32,17 +32,25 @@ MOST_FOR_RADAU = 50  # massive bodies; more are chaotic beyond doubt
 
 @dataclass(frozen=True)
 class Chaos:
+    """What `chaos` returns."""
+
     megno: float
-    """It tends to 2 on regular orbits, and grows as the time over twice the Lyapunov time on chaotic ones."""
+    """The mean exponential growth factor of nearby orbits. It tends to 2 on regular orbits, and to 0 where all have
+    one period. On chaotic ones it grows as the time over twice the Lyapunov time."""
     lyapunov_time: float
-    """In which a small difference grows by a factor of e. It is infinite if no chaos has shown."""
+    """In which a small difference grows by a factor of e. It is infinite unless `megno` is over 3."""
     times: Floats = field(repr=False)
+    """Times on the way."""
     megnos: Floats = field(repr=False)
-    """The MEGNO up to each of those times."""
+    """The MEGNO up to each of those times, to see whether it has settled. That takes some hundreds of orbits."""
 
 
 def chaos(world: World, until: float | str | None = None) -> Chaos:
-    """How chaotic the motion is from now to a time, or for the scene's `duration`. The world is left as it is."""
+    """How chaotic the motion is from now to a time, or for the scene's `duration`. The world is left as it is.
+
+    It runs a copy beside a twin, so it works under any force, but not with gravity by the tree or on the GPU. All
+    bodies count, massless ones too: the most chaotic one decides.
+    """
     end, copy = world.end_time(until), _copy(world)
     if has_uneven_errors(copy):
         copy.schedule.integrator.method = "radau"  # type: ignore[union-attr]

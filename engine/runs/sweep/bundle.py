@@ -68,18 +68,15 @@ class Bundle:
         """In which a relative path means what it did where the sweep was started."""
         return nullcontext() if self.working_folder is None else chdir(self._folder() / self.working_folder)
 
-    def open(self, overrides: Sequence[str]) -> World:
+    def open_case(self, overrides: Sequence[str], case: Case) -> World:
         folder = Path(self.root) if self.in_place and self._is_unchanged() else self._folder()
         contents = [content for _, content in self.files]
         return load(
             folder / self.scene if (folder / self.scene).is_file() else self.scene,
             trust=lambda files: all(file.read_bytes() in contents for file in files),
             plugins=[folder / plugin for plugin in self.plugins],
-            overrides=overrides,
+            overrides=[*overrides, *as_overrides(case)],
         )
-
-    def open_case(self, overrides: Sequence[str], case: Case) -> World:
-        return self.open([*overrides, *as_overrides(case)])
 
     def with_own_paths(self, message: str) -> str:
         """A message as it would read had the files not travelled."""

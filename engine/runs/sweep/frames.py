@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,13 @@ def sweep(
     """Run every combination of some values on all cores, and return a pandas DataFrame with a row for each.
 
     `scene` is what `load` takes, and `vary` has keys as for `overrides`. Or it is a function that makes a World or a
-    scene, and the keys are its arguments. The rest are as the flags of `gravwell sweep`.
+    scene, and the keys are its arguments. Each key has a list, an array, or a text as for `--vary`.
+
+    `until`, `chaos`, `final` and `around` are as the flags of `gravwell sweep`, and `trust`, `plugins` and `overrides`
+    as for `load`. `workers` is the number of processes; with 1, the runs are in this one. The columns' units are in
+    `attrs["units"]`. After Ctrl-C, the finished rows are in the exception's `partial`.
     """
-    from gravwell.engine.runs.sweep.job import Job, result_columns, run_case
+    from gravwell.engine.runs.sweep.job import Job, check_one_end, first_world, result_columns, run_case, unit_labels
     from gravwell.engine.runs.sweep.recipe import Recipe
     from gravwell.engine.runs.sweep.workers import run_locally
 
@@ -44,22 +49,20 @@ def sweep(
         raise SceneError("a sweep makes a world for each run: give it a scene, or a function that returns a World")
     if workers is not None and workers < 1:
         raise SceneError(f"workers must be at least 1, not {workers}")
-    if not callable(scene) and (shared := {"duration", "units"} & {key.partition(".")[0] for key in vary}):
-        raise SceneError(f"all runs of a sweep share their `{shared.pop()}`, so that cannot be varied")
     plugins = list(plugins) if isinstance(plugins, Iterable) and not isinstance(plugins, str) else [plugins]
     recipe, fixed = Recipe(scene, {"trust": trust, "plugins": plugins}), _texts(overrides)
-    world = _first_world(recipe, fixed, list(cases.values()))
+    world = first_world(partial(recipe.open_case, fixed), list(cases.values()))
+    check_one_end(() if callable(scene) else vary, until, world)
     job = Job(recipe, fixed, world.end_time(until), _texts(final), around, chaos)
     rows: dict[int, dict[str, Any]] = {}
     columns, progress = result_columns(job, world), Progress(lambda: f"{len(rows):,} of {len(cases):,} runs")
     if taken := vary.keys() & {"run", *columns}:
         raise SceneError(f"{taken.pop()!r} is a column of the results: give that argument another name")
-    labels = {name: world.units.label(dimension) for name, dimension in columns.items() if dimension and world.units}
 
     def table() -> Any:
         frame = pandas.DataFrame([rows[number] for number in sorted(rows)], columns=["run", *vary, *columns])
         frame[["warnings", "error"]] = frame[["warnings", "error"]].astype(object).fillna("")
-        frame.attrs["units"] = {name: label for name, label in labels.items() if label}
+        frame.attrs["units"] = unit_labels(columns, world.units)
         return frame
 
     here = ((number, run_case(job, case)) for number, case in cases.items())
@@ -72,7 +75,11 @@ def sweep(
 
 
 def stability_map(table: Any, column: str | None = None, *, ax: Any = None) -> Any:
-    """Draw a sweep's `megno`, or another column, over its first two varied keys. Returns the matplotlib Axes."""
+    """Draw a sweep's `megno`, or another column, over its first two varied keys. Returns the matplotlib Axes.
+
+    Without `megno` it shows the first final value, or else the closest approach. One key gives a line; with more than
+    two, each cell shows its greatest value. Runs with a collision, an ejection or no result are marked.
+    """
     from gravwell.engine.runs.sweep.stability_map import draw
 
     ax = ax or require("matplotlib.pyplot").subplots(layout="constrained")[1]
@@ -95,17 +102,6 @@ def _cases(vary: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
         axes.append(axis)
     check_size(math.prod(map(len, axes)))
     return {number: dict(zip(vary, values, strict=True)) for number, values in enumerate(itertools.product(*axes), 1)}
-
-
-def _first_world(recipe: Any, overrides: Sequence[str], cases: Sequence[Mapping[str, Any]]) -> World:
-    """Values that make no scene are rows that say so, but a key that makes none is refused."""
-    complaints = []
-    for case in (cases[0], cases[len(cases) // 2], cases[-1]):
-        try:
-            return recipe.open_case(overrides, case)  # type: ignore[no-any-return]
-        except SceneError as error:
-            complaints.append(error)
-    raise complaints[0]
 
 
 def _texts(given: str | Sequence[str]) -> tuple[str, ...]:

@@ -2,12 +2,14 @@
 
 import math
 import threading
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gravwell.components.base.dimensions import LENGTH, TIME
+from gravwell.engine.astro.units import Units, quantity
 from gravwell.engine.ecs.system import key_of
 from gravwell.engine.errors import SceneError, SimulationError, suggest
 from gravwell.engine.io.formats.table_writer import BODY_COLUMNS
@@ -45,15 +47,45 @@ class Job:
     chaos: bool = False
 
 
+def first_world(open_case: Callable[[Any], World], cases: Sequence[Any]) -> World:
+    """Values that make no scene are rows that say so, but a key that makes none is refused."""
+    complaints = []
+    for case in (cases[0], cases[len(cases) // 2], cases[-1]):
+        try:
+            return open_case(case)
+        except SceneError as error:
+            complaints.append(error)
+    raise complaints[0]
+
+
+def check_one_end(varied: Iterable[str], until: float | str | None, world: World) -> None:
+    """Refuse the keys that would give the rows different ends or units."""
+    keys = {key.partition(".")[0] for key in varied}
+    if "duration" in keys:
+        raise SceneError("`duration` cannot be varied: all runs of a sweep end at one time; set it with --until")
+    if "units" in keys:
+        raise SceneError("`units` cannot be varied: the rows of a sweep share their units; make a sweep for each")
+    if "epoch" in keys and until is not None:
+        try:
+            quantity(until, TIME, world.units)
+        except SceneError:
+            raise SceneError("`epoch` varies, and runs last equally long: give --until a time, not a date") from None
+
+
+def unit_labels(columns: ColumnDimensions, units: Units | None) -> dict[str, str]:
+    labels = {name: units.label(dimension) for name, dimension in columns.items() if dimension and units}
+    return {name: label for name, label in labels.items() if label}
+
+
 def result_columns(job: Job, world: World) -> ColumnDimensions:
     """Raises SceneError for a final quantity that this world does not have."""
     finals: ColumnDimensions = {}
     for final in job.finals:
-        name, _, quantity = final.rpartition(".")
-        if not name or quantity not in QUANTITIES:
-            raise SceneError(f"--final {final}: expected BODY.QUANTITY, as in Earth.e; {suggest(quantity, QUANTITIES)}")
+        name, _, column = final.rpartition(".")
+        if not name or column not in QUANTITIES:
+            raise SceneError(f"--final {final}: expected BODY.QUANTITY, as in Earth.e; {suggest(column, QUANTITIES)}")
         require_name(world, name, f"--final {final}")
-        finals[final] = QUANTITIES[quantity]
+        finals[final] = QUANTITIES[column]
     if job.around is not None:
         require_name(world, job.around, "--around")
     if job.chaos:
@@ -157,15 +189,15 @@ class _Tally:
         if contact.outcome == "escape":  # it counts as an ejection
             return
         self.contacts += 1
-        if contact.outcome != "bounce":
+        if contact.ids[1] not in self.world:
             self.swallowed.append(contact.ids[1])
 
 
 def _final_value(world: World, final: str, around: str | None) -> object:
-    name, _, quantity = final.rpartition(".")
+    name, _, column = final.rpartition(".")
     if name not in world:
         return None
     sample, row = present_sample(world), world[name].row
-    if quantity in BODY_COLUMNS:
-        return float(state_values(sample, np.array([row]))[quantity][0])
-    return element_values(sample, row, world.G, around).get(quantity)
+    if column in BODY_COLUMNS:
+        return float(state_values(sample, np.array([row]))[column][0])
+    return element_values(sample, row, world.G, around).get(column)

@@ -28,7 +28,6 @@ TIME_FLAGS = ("--at", "--every", "--from", "--until")
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Exits with 0 for success, 1 if the run failed, 2 for bad input and 130 if interrupted."""
     words = [*(sys.argv[1:] if arguments is None else arguments)]
     if arguments is None:  # the process is ours: spare it from searching all that numba has loaded for garbage
         gc.freeze()
@@ -64,12 +63,18 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(help="A gravity sandbox. With no command it plays: gravwell [SCENE]. See also --version.")(
-        lambda: None
-    )
+    app.callback()(_about)
     for name in names:
         app.command(name)(importlib.import_module(f"gravwell.cli.{name}").command)
     return app
+
+
+def _about() -> None:
+    """A gravity sandbox. With no command it plays: gravwell [SCENE]. See also --version.
+
+    Results go to standard output, and progress, warnings and errors to standard error. The exit status is 0 for
+    success, 1 if the run failed, 2 for bad input and 130 if it was asked to stop.
+    """
 
 
 def _dispatch(words: list[str]) -> None:

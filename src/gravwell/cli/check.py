@@ -17,7 +17,7 @@ from gravwell.engine.io.world import World
 def command(
     scene: SceneArgument, overrides: SetOption = None, plugin: PluginOption = None, trust: TrustOption = False
 ) -> None:
-    """Check a scene, and print its resolved systems and dt."""
+    """Check a scene. Prints its systems, what `auto` chose, its dt, and any quicker way to run it."""
     world = open_world(scene, overrides, plugin, trust)
     world.check()
     massless = int(np.count_nonzero(world.masses == 0))

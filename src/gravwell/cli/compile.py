@@ -25,7 +25,10 @@ _TICKS, _SECONDS = 200, 1.0  # of each scene after its first tick, to reach its 
 
 
 def command(background: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
-    """Compile the kernels of the built-in scenes now, so that none waits when it is first opened."""
+    """Compile the built-in scenes' kernels now, say before a lesson.
+
+    Otherwise the first window does it in the background.
+    """
     from gravwell.cli.progress import progress_bar
 
     if background and sys.platform != "win32":

@@ -3,19 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world
+from gravwell.cli.options import PluginOption, SceneArgument, SetOption, TrustOption, open_world, option
 from gravwell.cli.terminal import say
 
 
 def command(
     scene: SceneArgument,
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .yaml or .json file.")],
+    out: Annotated[Path, option("FILE", "The scene to write: a .yaml or .json file.", "--out", "-o")],
     overrides: SetOption = None,
     plugin: PluginOption = None,
     trust: TrustOption = False,
 ) -> None:
-    """Write a save or a scene as an editable scene."""
+    """Write a save or a scene as an editable scene. Every body is spelt out."""
     open_world(scene, overrides, plugin, trust).export(out)
     say(f"Wrote {out}")

@@ -36,9 +36,10 @@ class Topic(StrEnum):
 
 
 def command(
-    topic: Annotated[Topic | None, typer.Argument(help="List only these.")] = None, plugin: PluginOption = None
+    topic: Annotated[Topic | None, typer.Argument(help="List only these. `bodies` are those of the catalogue.")] = None,
+    plugin: PluginOption = None,
 ) -> None:
-    """List scenes, real bodies, and systems, components and generators with their parameters."""
+    """List scenes, real bodies, systems, components and generators. The last three come with their parameters."""
     registry = build_registry(plugin or ())
     for shown in [topic] if topic else Topic:
         show(shown.capitalize())

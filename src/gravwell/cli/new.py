@@ -29,10 +29,10 @@ class Thing(StrEnum):
 
 
 def command(
-    thing: Annotated[Thing, typer.Argument(metavar="scene|plugin")],
+    thing: Annotated[Thing, typer.Argument(metavar="scene|plugin", help="What to write.")],
     name: Annotated[Path, typer.Argument(metavar="NAME", help="What to call it. It may start with a folder.")],
 ) -> None:
-    """Write a commented scene, or a plugin with its scene and test."""
+    """Write a commented scene, or a plugin with its scene and test. It overwrites nothing."""
     if not name.name.strip(". "):
         raise SceneError(f"{name}: this is a folder; give a name, such as my_{thing}")
     files = _scene(name) if thing is Thing.scene else _plugin(name)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,18 +18,29 @@ from gravwell.engine.io.plugins.trust import Trust, remember, trusted_list
 from gravwell.engine.io.world import World
 from gravwell.engine.limits import MAX_PIXELS_A_SIDE
 
+
+def option(metavar: str, meaning: str, *flags: str, **limits: Any) -> Any:
+    """The manual's reference is made from these meanings. A switch has no metavar."""
+    return typer.Option(*flags, metavar=metavar or None, help=meaning, **limits)
+
+
 SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A scene file, a built-in name or a save.")]
 SetOption = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a key of the scene, as in dt=0.01. Can be repeated."),
+    option(
+        "KEY=VALUE",
+        'Change a key of the scene or save: dt=0.01, systems.gravity.softening=0.1, bodies.Earth.mass="2 Mearth", or '
+        "by place from 0, bodies.1.generate.plummer.count=500. Can be repeated.",
+        "--set",
+    ),
 ]
-PluginOption = Annotated[
-    list[Path] | None, typer.Option("--plugin", metavar="FILE", help="Load a Python file. Can be repeated.")
-]
-SizeOption = Annotated[str, typer.Option("--size", metavar="WxH", help="In pixels.")]
+PluginOption = Annotated[list[Path] | None, option("FILE", "Load a Python plugin. Can be repeated.", "--plugin")]
 TrustOption = Annotated[
-    bool, typer.Option("--trust", help="Run the scene's plugins, and save what it takes from outside its folder.")
+    bool,
+    option("", "Agree to run the scene's plugins, and to save what it takes from outside its folder.", "--trust"),
 ]
+PictureOption = Annotated[Path, option("FILE", "The picture to write: a .png or .jpg file.", "--out", "-o")]
+SizeOption = Annotated[str, option("WxH", f"In pixels, up to {MAX_PIXELS_A_SIDE:,} a side.", "--size")]
 
 
 def open_world(scene: str, overrides: list[str] | None, plugins: list[Path] | None, trust: bool) -> World:

@@ -7,6 +7,7 @@ from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgres
 from rich.text import Text
 
 from gravwell.cli.terminal import console, printable
+from gravwell.engine.io.signals import deferred_stop
 from gravwell.engine.numerics.jit import is_compiling
 
 
@@ -29,3 +30,16 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
     finally:
         with suppress(OSError):  # the terminal may have been closed
             progress.stop()
+
+
+@contextmanager
+def stoppable_progress(description: str) -> Iterator[Callable[[float], None]]:
+    """The same, for work that must not be cut anywhere: a request to stop waits for the next call."""
+    with deferred_stop() as stop_if_asked, progress_bar(description) as show_progress:
+
+        def advance(share: float) -> None:
+            show_progress(share)
+            if share < 1:
+                stop_if_asked()
+
+        yield advance

@@ -8,5 +8,5 @@ from gravwell.engine.io.scene.json_schema import scene_schema
 
 
 def command(plugin: PluginOption = None) -> None:
-    """Print a JSON Schema of scenes, for your editor."""
+    """Print a JSON Schema of scenes, which gives editors completion."""
     print(json.dumps(scene_schema(build_registry(plugin or ())), indent=1))

@@ -1,48 +1,40 @@
 """`gravwell shot`: one picture of a scene."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gravwell.cli.options import (
-    PluginOption,
-    SceneArgument,
-    SetOption,
-    SizeOption,
-    TrustOption,
-    future_time,
-    open_world,
-    parse_size,
-)
+from gravwell.cli import options
+from gravwell.cli.options import option
 from gravwell.cli.progress import progress_bar
 from gravwell.cli.terminal import say
 from gravwell.engine.gfx.offscreen import check_drawable, picture
 from gravwell.engine.io.formats.pictures import check_picture_name, write_picture
 from gravwell.engine.io.output import check_output, writing
-from gravwell.engine.physics.paths.path import Path as Motion
+from gravwell.engine.physics.paths.path import Path
 
 
 def command(
-    scene: SceneArgument,
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .png or .jpg file.")],
-    at: Annotated[str | None, typer.Option(metavar="TIME", help="Run to this time first.")] = None,
-    size: SizeOption = "1920x1080",
-    overrides: SetOption = None,
-    plugin: PluginOption = None,
-    trust: TrustOption = False,
+    scene: options.SceneArgument,
+    out: options.PictureOption,
+    at: Annotated[str | None, option("TIME", "Run to this time or date first.")] = None,
+    size: options.SizeOption = "1920x1080",
+    overrides: options.SetOption = None,
+    plugin: options.PluginOption = None,
+    trust: options.TrustOption = False,
 ) -> None:
-    """Draw a scene as the window would, without the panels."""
-    pixels = parse_size(size)
+    """Draw a scene as the window would, without the panels.
+
+    It needs OpenGL 3.3, but no display. Text and lines grow with a picture that is over 800 pixels high.
+    """
+    pixels = options.parse_size(size)
     check_picture_name(out)
-    world = open_world(scene, overrides, plugin, trust)
+    world = options.open_world(scene, overrides, plugin, trust)
     check_output(out, world.inputs)
-    start, end = world.time, future_time(at, world, "--at")
+    start, end = world.time, options.future_time(at, world, "--at")
     check_drawable(world)
     with writing(out):
         if end > start:
             with progress_bar("Running") as advance:
-                world.on(Motion, lambda _: advance((world.time - start) / (end - start)))
+                world.on(Path, lambda _: advance((world.time - start) / (end - start)))
                 world.run(end)
         write_picture(out, picture(world, pixels))
     say(f"Wrote {out}")

@@ -11,17 +11,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gravwell.cli.options import (
-    PluginOption,
-    SceneArgument,
-    SetOption,
-    TrustOption,
-    future_time,
-    open_world,
-    parse_interval,
-)
+from gravwell.cli import options
+from gravwell.cli.options import option
 from gravwell.cli.progress import progress_bar
 from gravwell.cli.terminal import say, show
 from gravwell.engine.astro.units import Units
@@ -33,8 +24,8 @@ from gravwell.engine.io.world import World
 from gravwell.engine.platforms import command_line
 from gravwell.engine.runs.sweep.bundle import Bundle
 from gravwell.engine.runs.sweep.data_files import data_files
-from gravwell.engine.runs.sweep.grid import Case, as_overrides, grid, number_or_text
-from gravwell.engine.runs.sweep.job import Job, result_columns, runs_coarsely
+from gravwell.engine.runs.sweep.grid import MAX_RUNS, Case, as_overrides, grid, number_or_text
+from gravwell.engine.runs.sweep.job import Job, check_one_end, first_world, result_columns, runs_coarsely, unit_labels
 from gravwell.engine.runs.sweep.results import Results
 from gravwell.engine.runs.sweep.stability_map import draw
 from gravwell.engine.runs.sweep.workers import run_locally, run_on_cluster
@@ -44,40 +35,59 @@ PLOT_SUFFIXES = (".png", ".jpg", ".svg", ".pdf")
 
 
 def command(
-    scene: SceneArgument,
+    scene: options.SceneArgument,
     vary: Annotated[
         list[str],
-        typer.Option(metavar="KEY=VALUES", help="A list V1,V2,... or a range FROM:TO:COUNT. Can be repeated."),
+        option(
+            "KEY=VALUES",
+            'A key as for --set, and a list V1,V2,... or a range FROM:TO:COUNT such as "1 au:2 au:11". Can be '
+            f"repeated: every combination is run, up to {MAX_RUNS:,}.",
+        ),
     ],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The table of results, a row for each run.")],
-    until: Annotated[str | None, typer.Option(metavar="TIME", help="The time at which every run ends.")] = None,
+    out: Annotated[Path, option("FILE", "The .csv or .tsv table of results, with a row for each run.")],
+    until: Annotated[str | None, option("TIME", "When every run ends. By default, the scene's duration.")] = None,
     final: Annotated[
         list[str] | None,
-        typer.Option(metavar="BODY.QUANTITY", help="Add a column such as Earth.e or Earth.x. Can be repeated."),
+        option(
+            "BODY.QUANTITY",
+            "Add a column with a body's final state or orbital element, such as Earth.x or Earth.e. It is empty if "
+            "the body is gone. Can be repeated.",
+        ),
     ] = None,
-    around: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Take final elements about this body, not the dominant one.")
-    ] = None,
+    around: Annotated[str | None, option("NAME", "Take final elements about this body, not the dominant one.")] = None,
     chaos: Annotated[
-        bool, typer.Option("--chaos", help="Add the column megno: 2 for regular motion, and more for chaotic.")
+        bool,
+        option(
+            "",
+            "Add the column megno: 2 for regular motion, and more for chaotic. A plainly chaotic run may end early.",
+            "--chaos",
+        ),
     ] = False,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw a stability map over the first two varied keys.")
+        Path | None, option("FILE", "Draw a stability map over the first two varied keys: .png, .jpg, .svg or .pdf.")
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Local processes. One for each core by default.")
+    workers: Annotated[int | None, option("N", "Local processes. One for each core by default.", min=1)] = None,
+    scheduler: Annotated[
+        str | None,
+        option(
+            "ADDRESS",
+            "Run on this Dask cluster, which is sent the scene, its tables, its plugins and their data. It needs the "
+            "`cluster` extra, and the same gravwell on the workers.",
+        ),
     ] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    overrides: SetOption = None,
-    plugin: PluginOption = None,
-    trust: TrustOption = False,
+    overrides: options.SetOption = None,
+    plugin: options.PluginOption = None,
+    trust: options.TrustOption = False,
 ) -> None:
-    """Run a scene over a grid of values. An interrupted sweep resumes when run again."""
+    """Run a scene over a grid of values.
+
+    Rows are written as they finish, and the same command resumes an interrupted sweep.
+    """
     cases, fixed = grid(vary), overrides or []
     logging.getLogger("gravwell").setLevel(logging.ERROR)  # each run's own warnings go in its row
-    world = open_world(scene, fixed, plugin, trust)
-    _check_one_end(cases[0], until, world)
-    end = world.end_time() if until is None else future_time(until, world, "--until")
+    world = options.open_world(scene, fixed, plugin, trust)
+    check_one_end(cases[0], until, world)
+    end = world.end_time() if until is None else options.future_time(until, world, "--until")
     values = {value.strip("\"'") for case in cases for value in case.values()}
     data = data_files(world, values, out) if scheduler else []
     if data:
@@ -133,23 +143,10 @@ def _check_plot(plot: Path, out: Path, sources: list[Path]) -> None:
 
 def _draw(plot: Path, rows: list[dict[str, str]], columns: ColumnDimensions, units: Units | None) -> None:
     table = dict(zip(columns, zip(*(row.values() for row in rows), strict=True), strict=True))
-    labels = {name: units.label(dimension) for name, dimension in columns.items() if dimension and units}
     figure = require("matplotlib.figure").Figure(layout="constrained")
-    draw(table, labels, None, figure.subplots())
+    draw(table, unit_labels(columns, units), None, figure.subplots())
     with replacing(plot) as temporary:
         figure.savefig(temporary, format=plot.suffix.lower()[1:], dpi=150)
-
-
-def _check_one_end(varied: Case, until: str | None, world: World) -> None:
-    if "duration" in varied:
-        raise SceneError("--vary duration: all runs of a sweep end at one time; set it with --until")
-    if any(key.partition(".")[0] == "units" for key in varied):
-        raise SceneError("--vary units: the rows of a sweep share their units; make a sweep for each, with --set")
-    if "epoch" in varied and until is not None:
-        try:
-            parse_interval(until, world, "--until")
-        except SceneError:
-            raise SceneError("--vary epoch: all runs last equally long, so give --until a time, not a date") from None
 
 
 def _probes(
@@ -164,15 +161,7 @@ def _probes(
         return load(scene, trust=trust or agreed, plugins=plugins, overrides=[*fixed, *as_overrides(case)])
 
     yield world
-    complaints = []
-    for case in (cases[0], cases[len(cases) // 2], cases[-1]):
-        try:
-            yield opened(case)
-            break
-        except SceneError as error:
-            complaints.append(error)
-    else:
-        raise complaints[0]
+    yield first_world(opened, cases)
     for key, value in dict.fromkeys(pair for case in cases for pair in case.items()):
         if (Path(scene).parent / value.strip("\"'")[:200]).is_file():
             with suppress(SceneError):  # its runs will be rows that say so

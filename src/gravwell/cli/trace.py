@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from gravwell.cli.options import parse_size
+from gravwell.cli.options import PictureOption, SizeOption, option, parse_size
 from gravwell.cli.progress import progress_bar
 from gravwell.cli.terminal import say
 from gravwell.engine.astro.kerr import clamp_spin
@@ -19,35 +17,57 @@ from gravwell.engine.numerics.arrays import Pixels
 from gravwell.systems.lensing.still import PRESETS, Still, Tracer
 
 
-def _option(meaning: str, default: object) -> Any:
+def _of_preset(metavar: str, meaning: str, default: object) -> Any:
     """An option whose default a preset may change, so that it has to be None here."""
-    return typer.Option(help=f"{meaning}  [default: {default}]", show_default=False)
+    return option(metavar, f"{meaning}  [default: {default}]", show_default=False)
 
 
 def command(
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A .png or .jpg file.")] = Path(
-        "blackhole.png"
-    ),
-    preset: Annotated[str, typer.Option(help=f"One of {', '.join(PRESETS)}. Other options win.")] = "gargantua",
-    mass: Annotated[float, typer.Option(help="GM/c^2, in the unit of every length here.")] = Still.mass,
-    spin: Annotated[float | None, _option("From -0.998 to 0.998.", Still.spin)] = None,
-    distance: Annotated[float, typer.Option(help="From the hole to the camera.")] = Still.distance,
-    inclination: Annotated[float | None, _option("Degrees from the spin axis, 0 to 180.", Still.inclination)] = None,
-    azimuth: Annotated[float, typer.Option(help="Degrees round the axis, which picks the stars.")] = Still.azimuth,
-    fov: Annotated[float | None, _option("The vertical field of view, in degrees.", Still.fov)] = None,
-    disk: Annotated[bool, typer.Option(help="Whether there is a disk.")] = True,
-    disk_inner: Annotated[float | None, _option("Where the disk starts.", "the innermost stable orbit")] = None,
-    disk_outer: Annotated[float, typer.Option(help="Where the disk ends.")] = Still.disk_outer,
-    stars: Annotated[int | None, _option("How many of the brightest stars.", f"{STAR_COUNT}, or 0 with --sky")] = None,
-    seed: Annotated[int, typer.Option(help=f"Places made-up stars, beyond the {STAR_COUNT} real ones.")] = Still.seed,
-    sky: Annotated[Path | None, typer.Option(help="An equirectangular panorama, in place of the Milky Way.")] = None,
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1920x1080",
-    samples: Annotated[int, typer.Option(help="Rays for each pixel of an edge or a ring.")] = Still.samples,
-    max_steps: Annotated[int, typer.Option(help="A ray that needs more steps is black.")] = Still.max_steps,
-    exposure: Annotated[float, typer.Option(help="Multiplies the light.")] = Still.exposure,
-    bloom: Annotated[float, typer.Option(help="Multiplies the glow round bright things.")] = Still.bloom,
+    out: PictureOption = Path("blackhole.png"),
+    preset: Annotated[str, option("NAME", f"One of {', '.join(PRESETS)}. Other options override it.")] = "gargantua",
+    mass: Annotated[float, option("LENGTH", "GM/c^2, in the unit of every length here.")] = Still.mass,
+    spin: Annotated[
+        float | None,
+        _of_preset("N", "From -0.998 to 0.998. Negative turns the hole and its gas the other way.", Still.spin),
+    ] = None,
+    distance: Annotated[
+        float, option("LENGTH", "From the hole to the camera, which may be anywhere outside the horizon.")
+    ] = Still.distance,
+    inclination: Annotated[
+        float | None,
+        _of_preset("DEGREES", "From the spin axis, 0 to 180. At 90 the disk's near side vanishes.", Still.inclination),
+    ] = None,
+    azimuth: Annotated[
+        float, option("DEGREES", "Round the axis. Behind the hole is Virgo at 90, and the Milky Way's middle at 180.")
+    ] = Still.azimuth,
+    fov: Annotated[float | None, _of_preset("DEGREES", "The vertical field of view, up to 170.", Still.fov)] = None,
+    disk: Annotated[bool, option("", "Without the disk, there are only the shadow and the sky.")] = True,
+    disk_inner: Annotated[
+        float | None,
+        _of_preset("LENGTH", "Where the disk starts, outside the prograde photon orbit.", "the innermost stable orbit"),
+    ] = None,
+    disk_outer: Annotated[float, option("LENGTH", "Where the disk has faded out.")] = Still.disk_outer,
+    stars: Annotated[
+        int | None, _of_preset("N", "How many of the brightest stars, up to 100,000.", f"{STAR_COUNT}, or 0 with --sky")
+    ] = None,
+    seed: Annotated[int, option("N", f"Places the made-up stars, beyond the {STAR_COUNT} real ones.")] = Still.seed,
+    sky: Annotated[
+        Path | None,
+        option(
+            "FILE",
+            "An equirectangular panorama, in place of the Milky Way. Its top is the spin axis, and from the equator "
+            "its middle lies behind the hole.",
+        ),
+    ] = None,
+    size: SizeOption = "1920x1080",
+    samples: Annotated[
+        int, option("N", "Rays for each pixel of the photon ring, the shadow's edge or a disk seen edge on.")
+    ] = Still.samples,
+    max_steps: Annotated[int, option("N", "A ray that needs more is black. Most need under ten.")] = Still.max_steps,
+    exposure: Annotated[float, option("N", "Multiplies the light.")] = Still.exposure,
+    bloom: Annotated[float, option("N", "Multiplies the glow round bright things.")] = Still.bloom,
 ) -> None:
-    """Ray trace a spinning black hole on the CPU, and write the picture."""
+    """Ray trace a picture of a spinning black hole, with no OpenGL."""
     if preset not in PRESETS:
         raise SceneError(f"--preset: no preset {preset!r}; {suggest(preset, PRESETS)}")
     check_picture_name(out)

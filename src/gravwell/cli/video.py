@@ -5,24 +5,14 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-import typer
 
-from gravwell.cli.options import (
-    PluginOption,
-    SceneArgument,
-    SetOption,
-    SizeOption,
-    TrustOption,
-    future_time,
-    open_world,
-    parse_size,
-)
-from gravwell.cli.progress import progress_bar
+from gravwell.cli import options
+from gravwell.cli.options import option
+from gravwell.cli.progress import stoppable_progress
 from gravwell.cli.terminal import say
 from gravwell.engine.errors import SceneError
 from gravwell.engine.gfx.offscreen import check_drawable, render, snapshots_at
 from gravwell.engine.io.formats.films import check_film, write_film
-from gravwell.engine.io.signals import deferred_stop
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Pixels
 
@@ -30,46 +20,49 @@ _MOST_FRAMES = 1_000_000
 
 
 def command(
-    scene: SceneArgument,
+    scene: options.SceneArgument,
     out: Annotated[
         Path,
-        typer.Option("--out", "-o", metavar="PATH", help="An .mp4, .mov or .mkv file, or a folder for PNG frames."),
+        option(
+            "PATH",
+            "An .mp4, .mov or .mkv file in H.264, which needs the `video` extra and an even size; or a folder, for "
+            "frame_000000.png and so on.",
+            "--out",
+            "-o",
+        ),
     ],
-    start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="The first frame's time.")] = None,
-    until: Annotated[
-        str | None, typer.Option(metavar="TIME", help="The last frame's time. By default, the scene's duration later.")
-    ] = None,
-    seconds: Annotated[float, typer.Option(help="The length of the film.")] = 10,
-    size: SizeOption = "1920x1080",
-    fps: Annotated[float, typer.Option(help="Frames a second.")] = 30,
-    orbit: Annotated[float, typer.Option(metavar="DEGREES", help="How far the camera goes round during the film.")] = 0,
-    overrides: SetOption = None,
-    plugin: PluginOption = None,
-    trust: TrustOption = False,
+    start: Annotated[str | None, option("TIME", "The first frame's time or date. By default, now.", "--from")] = None,
+    until: Annotated[str | None, option("TIME", "The last frame's. By default, the scene's duration later.")] = None,
+    seconds: Annotated[float, option("N", "The length of the film.")] = 10,
+    size: options.SizeOption = "1920x1080",
+    fps: Annotated[float, option("N", "Frames a second.")] = 30,
+    orbit: Annotated[
+        float, option("DEGREES", "How far the camera goes round during the film or, on the ground, turns.")
+    ] = 0,
+    overrides: options.SetOption = None,
+    plugin: options.PluginOption = None,
+    trust: options.TrustOption = False,
 ) -> None:
-    """Film a scene, with frames evenly spaced in simulated time."""
-    pixels = parse_size(size)
+    """Film a scene, with frames evenly spaced in simulated time.
+
+    It needs OpenGL 3.3, but no display. Filming changes nothing in the run.
+    """
+    pixels = options.parse_size(size)
     if not 0.01 <= fps <= 1000:
         raise SceneError(f"--fps: expected a number from 0.01 to 1,000, not {fps:g}")
     if not 0.5 < seconds * fps <= _MOST_FRAMES:
         raise SceneError(f"--seconds: a film has from 1 to {_MOST_FRAMES:,} frames, not {seconds * fps:g}")
     if not np.isfinite(orbit):
         raise SceneError(f"--orbit: expected an angle in degrees, not {orbit}")
-    world = open_world(scene, overrides, plugin, trust)
+    world = options.open_world(scene, overrides, plugin, trust)
     check_film(out, pixels, world.inputs)
-    first = future_time(start, world, "--from")
-    last = first + (world.end_time() - world.time) if until is None else future_time(until, world, "--until")
+    first = options.future_time(start, world, "--from")
+    last = first + (world.end_time() - world.time) if until is None else options.future_time(until, world, "--until")
     if last < first:
         raise SceneError(f"--until: {until} is before --from {start}")
     check_drawable(world)
     times = np.linspace(first, last, round(seconds * fps))
-    with deferred_stop() as stop_if_asked, progress_bar("Filming") as show_progress:
-
-        def advance(share: float) -> None:
-            show_progress(share)
-            if share < 1:
-                stop_if_asked()
-
+    with stoppable_progress("Filming") as advance:
         write_film(out, _pictures(world, times, pixels, fps, orbit, advance), pixels, fps)
     say(f"Wrote {out}: {len(times):,} frames")
 

@@ -212,7 +212,7 @@ def test_a_bundle_carries_linked_plugins_and_the_packages_beside_them(sweep, lin
     Path("in/scene.yaml").write_text(SCENE.replace("mishap.py", "link.py"))
     bundle = Bundle.pack("in/scene.yaml", [], [gravwell.load("in/scene.yaml", trust=True)])
     Path("code").rename("gone")
-    assert bundle.open([]).system("mishap").kind == "kick"
+    assert bundle.open_case([], {}).system("mishap").kind == "kick"
 
 
 def test_a_bundle_carries_the_data_that_a_plugin_names_and_nothing_else(sweep, monkeypatch):
@@ -253,3 +253,27 @@ def test_a_sweep_resumes_though_another_has_used_its_name_since(tmp_path):
         table.write({"run": 1})
     assert len(short.complete()) == 1
     assert start("long").finished() == {1, 2}
+
+
+def test_a_body_that_outlives_a_contact_and_leaves_is_an_ejection():
+    class Graze(gravwell.System):
+        def process(self, world):
+            if world.ticks == 1:
+                world["Comet"].velocity = (0, 5, 0)
+                world.emit(gravwell.Collision(world.time, (1, 2), ("Star", "Comet"), (1, 0, 0), 1, 0, "hit_and_run"))
+
+    def grazing(a):
+        bodies = [{"name": "Star", "mass": 1}, {"name": "Comet", "mass": 0, "orbit": {"around": "Star", "a": a}}]
+        world = gravwell.load({"dt": 0.1, "bodies": bodies})
+        world.add_system(Graze())
+        return world
+
+    pytest.importorskip("pandas")
+    table = gravwell.sweep(grazing, {"a": [1]}, until=1, workers=1)
+    assert (table.collisions[0], table.ejections[0]) == (1, 1)
+
+
+def test_a_sweep_over_epochs_from_python_cannot_end_on_a_date():
+    pytest.importorskip("pandas")
+    with pytest.raises(SceneError, match="a time, not a date"):
+        gravwell.sweep("solar_system", {"epoch": ["2000-01-01", "2000-01-05"]}, until="2000-01-10", workers=1)
