@@ -1,4 +1,4 @@
-"""Moves the bodies. Each method has a file of its own."""
+"""Moves the bodies. Each method has a file or a folder of its own."""
 
 from gravwell.systems.integration.system import IntegrationSystem
 

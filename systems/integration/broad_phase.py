@@ -8,7 +8,7 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.systems.integration.collocation import Knots
+from gravwell.systems.integration.method import Knots
 
 BULGES = (0.25, 0.385, 0.473, 0.535)  # the most that s - s^k reaches on [0, 1], for k = 2 to 5
 MARGIN = 1e-6  # of the radii, for the tolerance that contact systems allow

@@ -47,7 +47,7 @@ def note_if_slow(world: World, memory: Memory, step: float) -> None:
 def _slow(world: World, step: float) -> str:
     cost = f"steps of {describe(step, TIME, world.units)}, so a tick takes about {world.dt / step:,.0f} of them"
     if pair := limiting_pair(world, world.columns.position, world.columns.velocity, step):
-        return f"{_label(world, pair[0])} and {_label(world, pair[1])} need {cost}; to go faster, {PAIR_REMEDY}"
+        return f"{label(world, pair[0])} and {label(world, pair[1])} need {cost}; to go faster, {PAIR_REMEDY}"
     return f"the forces need {cost}"
 
 
@@ -62,14 +62,14 @@ def explain(
     when, steps = describe(time, TIME, world.units), describe(step, TIME, world.units)
     shorter = f"use a dt shorter than {describe(world.dt, TIME, world.units)}, or " if endless else ""
     if pair := limiting_pair(world, position, velocity, step):
-        first, second = (_label(world, row) for row in pair)
+        first, second = (label(world, row) for row in pair)
         apart = describe(float(np.linalg.norm(position[pair[0]] - position[pair[1]])), LENGTH, world.units)
         return SimulationError(
             f"{first} and {second} are {apart} apart at t = {when} and need steps of {steps}, too short to finish "
             f"the tick; {shorter}{PAIR_REMEDY}"
         )
     return AbruptForces(
-        f"the forces on {_label(world, row)} change too abruptly at t = {when}: steps of {steps} are too short to "
+        f"the forces on {label(world, row)} change too abruptly at t = {when}: steps of {steps} are too short to "
         f"finish the tick; {shorter}make the forces finite and smooth, or use `integration: {{method: verlet}}`"
     )
 
@@ -78,8 +78,8 @@ def not_finite(world: World, time: float, position: Floats, velocity: Floats, ac
     world.acceleration_at(time, position, velocity)  # outside compiled code, a force may have a better explanation
     row = int(np.isfinite(acceleration).all(axis=1).argmin())
     when = describe(time, TIME, world.units)
-    return SimulationError(f"the acceleration of {_label(world, row)} is not finite at t = {when}; check its forces")
+    return SimulationError(f"the acceleration of {label(world, row)} is not finite at t = {when}; check its forces")
 
 
-def _label(world: World, row: int) -> str:
+def label(world: World, row: int) -> str:
     return world[int(world.columns.entity[row])].label

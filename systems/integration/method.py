@@ -1,11 +1,14 @@
 """What the methods of integration have in common."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from gravwell.components.base.fields import state
 from gravwell.components.base.model import Model
 from gravwell.engine.io.world import World
-from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.contacts.lookahead import first_contact
 from gravwell.engine.physics.contacts.rule import RuleGroup
 from gravwell.engine.physics.integrator import Integrator
@@ -14,6 +17,22 @@ from gravwell.engine.physics.paths.path import Spline
 STALL = 1e-3  # of a substep
 MOST_STALLS = 8
 RESTING_SHARE = 1 / 16  # of a substep
+
+ContactSearch = Callable[[Ints, Spline], float | None]
+"""The time of the first contact among the bodies in these rows, on their path."""
+
+
+class Knots(NamedTuple):
+    """The states between substeps: a Spline, as kernels take it."""
+
+    times: Floats
+    positions: Floats
+    velocities: Floats
+    accelerations: Floats
+
+    @classmethod
+    def blank(cls, knots: int, bodies: int) -> "Knots":
+        return cls(np.empty(knots), *np.empty((3, knots, bodies, 3)))
 
 
 class Memory(Model):
@@ -39,6 +58,10 @@ class Method(Integrator):
         if world.edited:
             self.memory.arrays = {}
         return bool(self.memory.arrays)
+
+
+def first_contact_among(world: World, groups: list[RuleGroup], rows: Ints, path: Spline) -> float | None:
+    return first_contact(world, [group.take(rows) for group in groups], path)
 
 
 def time_to_stop(start: float, end: float, contact: float, stalls: int) -> tuple[float, int]:

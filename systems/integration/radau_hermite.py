@@ -7,16 +7,17 @@ import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.contacts.rule import rule_groups
+from gravwell.engine.physics.contacts.rule import RuleGroup
 from gravwell.engine.physics.paths.path import Path, Spline
 from gravwell.engine.physics.paths.watching import watched_rows
-from gravwell.systems.integration.collocation import Knots, Nodes, Substep, evaluate_knot, integrate
 from gravwell.systems.integration.compiled_forces import ForceTable
 from gravwell.systems.integration.hermite.blocks import Halt
 from gravwell.systems.integration.hermite.method import Hermite, Stretch
-from gravwell.systems.integration.method import contact_at_once, standing_contact
-from gravwell.systems.integration.radau import Radau, SideSteps
-from gravwell.systems.integration.radau import Stretch as RadauStretch
+from gravwell.systems.integration.method import Knots, contact_at_once
+from gravwell.systems.integration.radau.collocation import Nodes, Substep, evaluate_knot, integrate
+from gravwell.systems.integration.radau.method import Radau
+from gravwell.systems.integration.radau.stretch import SideSteps
+from gravwell.systems.integration.radau.stretch import Stretch as RadauStretch
 
 FOLLOWER_TICKS_IN_A_CALL = 50_000_000
 WATCHED_TICKS_IN_A_CALL = 200_000
@@ -30,10 +31,8 @@ class RadauHermite(Hermite):
     def packed_rows(self, world: World) -> Ints | None:
         return np.flatnonzero(world.columns.mass)
 
-    def follow(self, world: World, forces: ForceTable, stops: Floats) -> Spline:
-        groups, massive = rule_groups(world), np.flatnonzero(world.columns.mass)
-        if not self.memory.arrays and (stacked := standing_contact(world, groups, self.memory)) is not None:
-            return stacked
+    def follow(self, world: World, forces: ForceTable, groups: list[RuleGroup], stops: Floats) -> Spline:
+        massive = np.flatnonzero(world.columns.mass)
         if self._radau is None:
             self._radau = Radau.model_construct(memory=self.memory)
         watched = max(len(watched_rows(world)), 1)
@@ -47,7 +46,7 @@ class RadauHermite(Hermite):
         stretch = Stretch(world, self.take_up(world, forces, groups, leader), groups, self.memory)
         end = stretch.go(float(led.times[-1]), may_pause=False)
         if stretch.halt in (Halt.ROUGH, Halt.ENDLESS):
-            return self.follow(world, forces, stretch.stops_before_failure(stops))
+            return self.follow(world, forces, groups, stretch.stops_before_failure(stops))
         if end == led.times[-1] and (led.ends_in_contact or not led.adaptive):
             stretch.has_met, stretch.stalls = True, leading.stalls
         path = self.commit(stretch, stretch.path(end))
@@ -68,15 +67,13 @@ class RadauHermite(Hermite):
 
 def _external_at(time: float, leading: RadauStretch, led: Spline) -> Floats:
     """Part of the way along the leader's path, which is integrated again to find it."""
-    knots = Knots.blank(2, len(leading.forces.mass))
     way, nodes, external = leading.world.direction, leading.nodes, leading.world.external.copy()
+    bodies = len(leading.forces.mass)
+    knots = Knots.blank(2, bodies)
     for knot in np.flatnonzero(way * led.times < way * time).tolist():
-        last, new = Substep.blank(len(leading.forces.mass)), Substep.blank(len(leading.forces.mass))
-        knots.times[0], knots.positions[0], knots.velocities[0] = (
-            led.times[knot],
-            led.positions[knot],
-            led.velocities[knot],
-        )
+        last, new = Substep.blank(bodies), Substep.blank(bodies)
+        knots.times[0] = led.times[knot]
+        knots.positions[0], knots.velocities[0] = led.positions[knot], led.velocities[knot]
         evaluate_knot(leading.forces, knots, 0, nodes, last.external_rate)
         integrate(leading.forces, knots, 0, way * min(way * time, way * led.times.item(knot + 1)), last, new, nodes)
         external += new.external

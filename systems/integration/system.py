@@ -7,20 +7,17 @@ from typing import Literal, cast
 import numpy as np
 
 from gravwell.components.base.fields import state
-from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.physics.gravity import gravity_is_exact, has_newtonian_pairs
+from gravwell.engine.physics.gravity import has_newtonian_pairs
 from gravwell.engine.physics.integrator import Coaster
 from gravwell.engine.physics.paths.path import Path
 from gravwell.systems.integration.choice import RADAU_AND_HERMITE, choose
-from gravwell.systems.integration.coaster import coaster_for
 from gravwell.systems.integration.diagnosis import AbruptForces
 from gravwell.systems.integration.method import Method
-from gravwell.systems.integration.radau import NEEDS_EXACT_GRAVITY, Radau
 
 ADAPTIVE = {
-    "radau": "radau:Radau",
+    "radau": "radau.method:Radau",
     RADAU_AND_HERMITE: "radau_hermite:RadauHermite",
     "hermite": "hermite.method:Hermite",
     "bridge": "bridge.method:Bridge",
@@ -29,7 +26,7 @@ METHODS = ADAPTIVE | {
     "verlet": "verlet:Verlet",
     "rk4": "rk4:RungeKutta",
     "euler": "euler:Euler",
-    "wisdom_holman": "wisdom_holman:WisdomHolman",
+    "wisdom_holman": "wisdom_holman.method:WisdomHolman",
 }
 
 
@@ -43,29 +40,33 @@ class IntegrationSystem(Method):
     """Moves the bodies under all the forces."""
 
     method: Literal["auto", "radau", "hermite", "wisdom_holman", "verlet", "rk4", "euler"] = "auto"
-    """`radau` and `hermite` adapt their steps; the others step once a tick. `auto` follows close pairs at any size."""
+    """`auto` follows every close pair at any number of bodies, so that `dt` sets only the pace.
+
+    `radau` is exact to rounding for few bodies, and needs direct gravity on the CPU. `hermite` gives each of up to a
+    few thousand massive bodies its own step. The others take one step a tick, so their accuracy depends on `dt`:
+    `wisdom_holman` for millions of years round one star, and `verlet`, `rk4` and `euler`, of orders 2, 4 and 1, for
+    teaching and comparison.
+    """
     coarse: bool = False
     """For `wisdom_holman`: the plain map, with substeps only in the closest encounters. Quicker, and less exact."""
 
     in_use: str = state("")
+    """The method of the latest step."""
     has_abrupt_forces: bool = state(False)
+    """Whether `auto` has had to give up `hermite` for a force that no step is short enough for."""
     _method: Method | None = None
 
     def check_world(self, world: World) -> None:
-        if self.method == "radau" and not gravity_is_exact(world):
-            raise SceneError(NEEDS_EXACT_GRAVITY)
-        if self.method == "wisdom_holman":
-            method_named("wisdom_holman")().check_world(world)
-
-    def advise(self, world: World) -> str:
-        from gravwell.systems.integration.wisdom_holman import advice
-
-        return advice(world, is_chosen=self.method == "wisdom_holman")
+        if self.method != "auto":
+            self._new(self.method).check_world(world)
 
     def natural_dt(self, world: World) -> float | None:
-        from gravwell.systems.integration.wisdom_holman import natural_step
+        return None if self.method == "auto" else self._new(self.method).natural_dt(world)
 
-        return natural_step(world) if self.method == "wisdom_holman" else None
+    def advise(self, world: World) -> str:
+        from gravwell.systems.integration.wisdom_holman.advice import advise
+
+        return advise(world, is_chosen=self.method == "wisdom_holman")
 
     def describe_choice(self, world: World) -> str:
         return self._current(world) if self.method == "auto" else ""
@@ -81,7 +82,7 @@ class IntegrationSystem(Method):
             self._switch_to(world, self._choose(world))
         method = self._method
         if method is None or type(method) is not method_named(self.in_use) or method.memory is not self.memory:
-            self._method = method = method_named(self.in_use).model_construct(memory=self.memory)
+            self._method = method = self._new(self.in_use)
         try:
             return method.advance(world, stops)
         except AbruptForces:
@@ -93,9 +94,10 @@ class IntegrationSystem(Method):
 
     def coaster(self, world: World) -> Coaster | None:
         method = self._method
-        if not (method and method.memory is self.memory and self._goes_on(world)):
-            return None
-        return coaster_for(method, world) if type(method) is Radau else method.coaster(world)
+        return method.coaster(world) if method and method.memory is self.memory and self._goes_on(world) else None
+
+    def _new(self, name: str) -> Method:
+        return method_named(name).model_construct(memory=self.memory)
 
     def _goes_on(self, world: World) -> bool:
         """A save may hold a choice that `auto` would not make."""
@@ -111,8 +113,6 @@ class IntegrationSystem(Method):
         return "bridge" if method == "hermite" and self.has_abrupt_forces and world.schedule.other_forces else method
 
     def _switch_to(self, world: World, method: str) -> None:
-        if method == "radau" and not gravity_is_exact(world):
-            raise SimulationError(f"with {len(world):,} bodies at t = {world.describe_time()}, {NEEDS_EXACT_GRAVITY}")
         # Massless bodies come and go, and change nothing for the massive ones.
         if self.method == "auto" and self.in_use and self.in_use.split()[0] != method.split()[0]:
             counts = f"{len(world):,} bodies, {np.count_nonzero(world.columns.mass):,} of them massive"

@@ -9,13 +9,13 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.numerics.threads import in_parallel, serial_kernel, thread_count
 from gravwell.systems.integration.bridge.groups import Groups
-from gravwell.systems.integration.collocation import Knots
 from gravwell.systems.integration.compiled_forces import NO_FORCES
 from gravwell.systems.integration.hermite.blocks import NO_LEADER, Halt, Limits, Near, Trace, take_blocks
-from gravwell.systems.integration.hermite.others import Others
-from gravwell.systems.integration.hermite.reading import Selection, read_states
-from gravwell.systems.integration.hermite.run import NO_TRACE, ContactSearch, Run
+from gravwell.systems.integration.hermite.dense_output import Selection, read_states
+from gravwell.systems.integration.hermite.other_forces import Others
+from gravwell.systems.integration.hermite.run import NO_TRACE, Run
 from gravwell.systems.integration.hermite.tables import Laws, State, fill
+from gravwell.systems.integration.method import ContactSearch, Knots
 
 LARGE_GROUP = 256  # members: it is given all threads, and not one
 GROUPS_FOR_A_THREAD = 50
@@ -61,41 +61,23 @@ def drift(
     selection, elapsed = Selection.of(wanted, members), (times - start.time) / start.step
     is_small, is_done = sizes <= LARGE_GROUP, np.zeros(len(sizes), bool)
     is_small[list(inside)] = False
-    small = chosen[is_small[chosen]]
+    small, rows = chosen[is_small[chosen]], np.arange(members)
 
     def drift_share(part: int, parts: int) -> None:
-        room = int(sizes[small].max())
-        space = (
-            State.blank(room, room, False),
-            Near.blank(len(start.laws.reach)),
-            selection._replace(spare=selection.spare.copy()),
-        )
-        _drift_groups(
-            start,
-            small[part::parts].copy(),
-            np.arange(members),
-            elapsed,
-            *space,
-            NO_OTHERS,
-            NO_LEADER,
-            NO_TRACE,
-            states,
-            is_done,
-        )
+        room, own_selection = int(sizes[small].max()), selection._replace(spare=selection.spare.copy())
+        space = State.blank(room, room, False), Near.blank(len(start.laws.reach)), own_selection
+        unused = NO_OTHERS, NO_LEADER, NO_TRACE
+        _drift_groups(start, small[part::parts].copy(), rows, elapsed, *space, *unused, states, is_done)
 
     if len(small):
         in_parallel(drift_share, thread_count(len(small), GROUPS_FOR_A_THREAD))
     first: Contact | None = None
     for group in chosen[~is_done[chosen]].tolist():
         state = State.blank(int(groups.sources[group]), int(sizes[group] - groups.sources[group]), False)
-        _take_in(start, group, np.arange(members), state)
-        laws = start.laws._replace(tide=start.tides[group, : start.tide_terms[group]])
-        run = Run(
-            state,
-            laws._replace(allows_pairs=laws.allows_pairs and group not in inside),
-            inside.get(group, NO_OTHERS),
-            NO_LEADER,
-        )
+        _take_in(start, group, rows, state)
+        tide = start.tides[group, : start.tide_terms[group]]
+        laws = start.laws._replace(tide=tide, allows_pairs=start.laws.allows_pairs and group not in inside)
+        run = Run(state, laws, inside.get(group, NO_OTHERS), NO_LEADER)
         for time, moment in zip(times.tolist(), states, strict=True):
             halt = run.go(time if first is None else first.time, search, math.inf)
             if halt == Halt.NEAR and run.contact is not None:

@@ -6,7 +6,7 @@ from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.systems.integration.bridge.groups import Groups
 from gravwell.systems.integration.compiled_forces import force_table, is_packable
-from gravwell.systems.integration.hermite.others import Others
+from gravwell.systems.integration.hermite.other_forces import Others
 
 MOST_GROUPS = 8  # each costs calls from Python
 WEAKEST_KICK = 1e-9  # of a member's speed within its group

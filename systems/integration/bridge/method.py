@@ -67,11 +67,8 @@ class Bridge(Verlet):
         rate = rate_at(world, end, position, velocity, others)
         path.external = world.external + span * (self._first_rate(world) + rate) / 2
         path.final_acceleration, path.ends_in_contact = kick + inner, has_met
-        path.source, path.is_one_step, path.unresolved = (
-            step,
-            False,
-            plan.linked[:0] if stalls > MOST_STALLS else plan.linked,
-        )
+        path.source, path.is_one_step = step, False
+        path.unresolved = plan.linked[:0] if stalls > MOST_STALLS else plan.linked
         if span and (detail := step.detail(path, watched := watched_rows(world), plan.linked)) is not None:
             path.detail, detail.entities = detail, world.columns.entity[watched]
         memory.stalls, memory.is_split, memory.arrays = stalls, True, {"external_rate": rate}

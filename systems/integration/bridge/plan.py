@@ -99,22 +99,15 @@ class Planner:
         return Crowd(*now), columns.held("acceleration"), None  # contacts keep it usable: that saves a pass of gravity
 
     def _fresh_view(self) -> tuple[Crowd, Floats, Floats | None]:
-        world, softening, now = (
-            self.world,
-            self.softening,
-            (self.world.columns.position, self.world.columns.velocity),
-        )
+        world, softening = self.world, self.softening
+        now = world.columns.position, world.columns.velocity
         crowd = Crowd(*now, self.gm)
         while self._can_link(step := self.longest * LINKED_TURN / TIGHT_TURN):
             groups = self._group(find_links(crowd, crowd.position, self.reach, softening, step))
             if not self._shortens(groups, self.longest):
                 crowd = clumped(groups, *now, self.gm, self.dominant, softening, self.longest)
                 break
-        return (
-            crowd,
-            field_of(world, world.time, crowd, self.dominant),
-            others_at(world, world.time, *now),
-        )
+        return crowd, field_of(world, world.time, crowd, self.dominant), others_at(world, world.time, *now)
 
     def _can_link(self, step: float) -> bool:
         return can_link(self.heaviest if self.reach is None else self.gm, self.reach, self.softening, step)

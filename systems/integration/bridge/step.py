@@ -6,7 +6,6 @@ import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.contacts.lookahead import first_contact
 from gravwell.engine.physics.contacts.rule import RuleGroup, widest_reach
 from gravwell.engine.physics.paths.path import Path, Spline
 from gravwell.systems.integration import diagnosis
@@ -15,13 +14,13 @@ from gravwell.systems.integration.bridge.inside import Inside
 from gravwell.systems.integration.bridge.kicks import bound_clumps, outer_field, remove_tides, tides
 from gravwell.systems.integration.bridge.links import Crowd
 from gravwell.systems.integration.bridge.plan import Plan
-from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.blocks import Halt
+from gravwell.systems.integration.hermite.dense_output import TURN_BETWEEN_KNOTS
 from gravwell.systems.integration.hermite.run import Run
 from gravwell.systems.integration.hermite.scheme import ETA_FOR_CROWDS, ETA_FOR_ORBITS
 from gravwell.systems.integration.hermite.tables import NO_TIDE, Laws
+from gravwell.systems.integration.method import first_contact_among
 
-TURN_BETWEEN_KNOTS = 0.3
 MOST_KNOTS = 256
 
 
@@ -80,13 +79,12 @@ class Step(Path):
         rows, elapsed = self.groups.rows, time - self.times[0]
 
         def search(members: Ints, path: Spline) -> float | None:
-            return first_contact(world, [rule.take(rows[members]) for rule in rules], path)
+            return first_contact_among(world, rules, rows[members], path)
 
         def fail(run: Run, halt: Halt) -> Exception:
             position, velocity, _ = self._whole(run.time - self.times[0], run.states(run.time))
-            table = min(run.state.sources.table, run.state.followers.table, key=lambda table: table[at.STEP, 0])
-            span, row = table[at.STEP, 0] * self.start.step, int(rows[int(table[at.ROW, 0])])
-            return diagnosis.explain(world, run.time, position, velocity, span, row, halt == Halt.ENDLESS)
+            span, member = run.quickest()
+            return diagnosis.explain(world, run.time, position, velocity, span, rows.item(member), halt == Halt.ENDLESS)
 
         everything = np.arange(len(self.groups.sources)), np.array([time]), np.arange(len(rows))
         members, contact = drift(self.start, self.inside.by_group, *everything, search if rules else None, fail)
@@ -105,9 +103,8 @@ class Step(Path):
             return None
         turns, span = self._turns(members, path), path.times[-1] - path.times[0]
         is_followed = turns <= MOST_KNOTS * TURN_BETWEEN_KNOTS
-        times = np.linspace(
-            path.times[0], path.times[-1], 1 + math.ceil(max(turns[is_followed].max(initial=0) / TURN_BETWEEN_KNOTS, 1))
-        )
+        pieces = math.ceil(max(turns[is_followed].max(initial=0) / TURN_BETWEEN_KNOTS, 1))
+        times = np.linspace(path.times[0], path.times[-1], 1 + pieces)
         detail = Spline(path.times, path.positions[:, rows], path.velocities[:, rows]).resampled(times)
         own = self.groups.rows[members]
         places, (position, velocity) = rows.searchsorted(own), (centre[members] for centre in self.centres)

@@ -9,13 +9,13 @@ from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients
 from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
 from gravwell.systems.integration.broad_phase import MARGIN, Spheres, may_touch
-from gravwell.systems.integration.collocation import Knots
 from gravwell.systems.integration.hermite import tables as at
-from gravwell.systems.integration.hermite.others import Others
-from gravwell.systems.integration.hermite.reading import Selection, read_states
+from gravwell.systems.integration.hermite.dense_output import Selection, read_states
+from gravwell.systems.integration.hermite.other_forces import Others
 from gravwell.systems.integration.hermite.stepping import Due, finish, prepare, start, step
 from gravwell.systems.integration.hermite.tables import Laws, State, count_due
-from gravwell.systems.integration.substeps import LAP, MOST_STEPS_IN_TICK
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.substeps import LAP, MOST_STEPS_IN_TICK
 
 # The clock's STAGE.
 UNSTARTED, BETWEEN_BLOCKS, NO_CONTACT, STEPPED = range(4)

@@ -14,24 +14,30 @@ from gravwell.components.debris import Debris
 from gravwell.engine.errors import SimulationError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.physics.contacts.lookahead import first_contact
 from gravwell.engine.physics.contacts.rule import RuleGroup, rule_groups, widest_reach
 from gravwell.engine.physics.paths.path import Path, Spline
 from gravwell.engine.physics.paths.watching import watched_rows
 from gravwell.systems.integration import diagnosis
 from gravwell.systems.integration.broad_phase import Spheres, may_touch
-from gravwell.systems.integration.collocation import Knots
 from gravwell.systems.integration.compiled_forces import ForceTable, are_packable, force_table
 from gravwell.systems.integration.dominance import dominant_rows
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.blocks import FEW_NEAR, NO_LEADER, Halt
-from gravwell.systems.integration.hermite.others import Others
-from gravwell.systems.integration.hermite.reading import Selection
+from gravwell.systems.integration.hermite.dense_output import Selection
+from gravwell.systems.integration.hermite.other_forces import Others
 from gravwell.systems.integration.hermite.run import Run
 from gravwell.systems.integration.hermite.scheme import ETA_FOR_CROWDS, ETA_FOR_ORBITS
 from gravwell.systems.integration.hermite.tables import NO_TIDE, Laws, State, fill
-from gravwell.systems.integration.method import MOST_STALLS, Memory, Method, standing_contact, time_to_stop
-from gravwell.systems.integration.substeps import MOST_TICKS_IN_STEP
+from gravwell.systems.integration.method import (
+    MOST_STALLS,
+    Knots,
+    Memory,
+    Method,
+    first_contact_among,
+    standing_contact,
+    time_to_stop,
+)
+from gravwell.systems.integration.radau.substeps import MOST_TICKS_IN_STEP
 
 FEW_BODIES = 64  # are all traced
 SWEPT_BODIES = 1000  # up to this, a sweep along x rules contacts out sooner than a tree
@@ -45,22 +51,22 @@ class Hermite(Method):
     def advance(self, world: World, stops: Floats) -> Spline:
         if self.is_under_way(world) and self.memory.arrays["clock"][at.UNIT] * world.direction < 0:
             self.memory.arrays = {}
+        groups = rule_groups(world)
+        if not self.memory.arrays and (stacked := standing_contact(world, groups, self.memory)) is not None:
+            return stacked
         with force_table(world, self.packed_rows(world)) as forces:
             # Python forces may raise, and should leave the world at the end of a tick.
-            return self.follow(world, forces, stops if forces.all_compiled else stops[:1])
+            return self.follow(world, forces, groups, stops if forces.all_compiled else stops[:1])
 
     def packed_rows(self, world: World) -> Ints | None:
         """The bodies among which the forces are asked for, unless all."""
         return np.flatnonzero(world.columns.mass) if world.schedule.other_forces and are_packable(world) else None
 
-    def follow(self, world: World, forces: ForceTable, stops: Floats) -> Spline:
-        groups = rule_groups(world)
-        if not self.memory.arrays and (stacked := standing_contact(world, groups, self.memory)) is not None:
-            return stacked
+    def follow(self, world: World, forces: ForceTable, groups: list[RuleGroup], stops: Floats) -> Spline:
         stretch = Stretch(world, self.take_up(world, forces, groups, NO_LEADER), groups, self.memory)
         end = stretch.go(float(stops[-1]), may_pause=True)
         if stretch.halt in (Halt.ROUGH, Halt.ENDLESS):
-            return self.follow(world, forces, stretch.stops_before_failure(stops))
+            return self.follow(world, forces, groups, stretch.stops_before_failure(stops))
         return self.commit(stretch, stretch.path(end))
 
     def take_up(self, world: World, forces: ForceTable, groups: list[RuleGroup], leader: Knots) -> Run:
@@ -148,10 +154,8 @@ class Stretch:
         world, run, way = self.world, self.run, self.world.direction
         if len(passed := stops[:-1][way * stops[:-1] <= way * run.time]):
             return passed
-        (position, velocity, _), clock = run.states(run.time), run.state.clock
-        table = min(run.state.sources.table, run.state.followers.table, key=lambda table: table[at.STEP, 0])
-        span, row = table[at.STEP, 0] * clock[at.UNIT], int(table[at.ROW, 0])
-        raise diagnosis.explain(world, run.time, position, velocity, span, row, self.halt == Halt.ENDLESS)
+        position, velocity, _ = run.states(run.time)
+        raise diagnosis.explain(world, run.time, position, velocity, *run.quickest(), self.halt == Halt.ENDLESS)
 
     def path(self, end: float) -> Spline:
         world, run, entities = self.world, self.run, self.world.columns.entity
@@ -177,7 +181,7 @@ class Stretch:
             knots = Knots(path.times, path.positions, path.velocities, path.accelerations)
             if not may_touch(knots, 0, Spheres.around(path.positions[0], self.run.laws.reach[rows])):
                 return None
-        return first_contact(self.world, [group.take(rows) for group in self.groups], path)
+        return first_contact_among(self.world, self.groups, rows, path)
 
 
 class Replay(Path):

@@ -8,7 +8,7 @@ from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.integration.compiled_forces import accelerate_among
 from gravwell.systems.integration.hermite import tables as at
-from gravwell.systems.integration.hermite.others import BATCH, SPACING, WIDEST_RATIO, Others
+from gravwell.systems.integration.hermite.other_forces import BATCH, SPACING, WIDEST_RATIO, Others
 from gravwell.systems.integration.hermite.tables import Bodies, State
 
 

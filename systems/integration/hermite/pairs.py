@@ -9,7 +9,7 @@ from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.lanes import Vector, add, inner, minus, one, put_one, scaled, square
 from gravwell.engine.numerics.threads import inner_kernel
 from gravwell.systems.integration.hermite import tables as at
-from gravwell.systems.integration.hermite.nearness import mark_near
+from gravwell.systems.integration.hermite.broad_phase import mark_near
 from gravwell.systems.integration.hermite.pulls import add_tide, forget_pulls, pull_on_one
 from gravwell.systems.integration.hermite.scheme import begin, predict
 from gravwell.systems.integration.hermite.tables import Laws, State, clear, swap
@@ -25,8 +25,8 @@ def part_and_join(state: State, laws: Laws, due: int) -> bool:
     """For the sources that have just stepped. Says whether any columns changed."""
     (table, scratch), clock, changed = state.sources, state.clock, False
     for slot in range(due):
-        surroundings = scratch[at.CLOSENESS, slot], scratch[at.TIDE, slot], scratch[at.GAP, slot]
-        if table[at.APOCENTRE, slot] and not _is_alone(table[at.APOCENTRE, slot], table[at.GM, slot], *surroundings):
+        neighbours = scratch[at.CLOSENESS, slot], scratch[at.TIDE, slot], scratch[at.GAP, slot]
+        if table[at.APOCENTRE, slot] and not _is_alone(table[at.APOCENTRE, slot], table[at.GM, slot], *neighbours):
             _part(state, laws, slot)
             changed = True
     for slot in range(due):
@@ -104,10 +104,8 @@ def _try_to_join(state: State, laws: Laws, slot: int) -> bool:
             partner, nearest = other, apart
     if partner == slot or not _can_join(table, partner, state.clock):
         return False
-    x, v = (
-        minus(one(table, at.X, partner), one(table, at.X, slot)),
-        minus(one(table, at.V, partner), one(table, at.V, slot)),
-    )
+    x = minus(one(table, at.X, partner), one(table, at.X, slot))
+    v = minus(one(table, at.V, partner), one(table, at.V, slot))
     gm = table[at.GM, slot] + table[at.GM, partner]
     axis = 1 / (2 / math.sqrt(square(x)) - square(v) / gm)
     apocentre = axis * (1 + math.sqrt(max(1 - (square(x) * square(v) - inner(x, v) ** 2) / (gm * axis), 0.0)))

@@ -18,6 +18,7 @@ from gravwell.engine.numerics.lanes import (
 )
 from gravwell.engine.numerics.simd import Lanes, greatest, load_eight, splat_eight, sqrt, store, total, where
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.systems.integration.alignment import align_stack
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.tables import Laws
 
@@ -32,6 +33,7 @@ Sums = tuple[Vector, Vector, Vector, Lanes, Lanes, Lanes, Lanes]
 @inner_kernel
 def pull_on_one(target: Floats, slot: int, sources: Floats, count: int, laws: Laws) -> None:
     """Add to what `forget_pulls` has cleared."""
+    align_stack()
     body, sums, softening2, may_touch = _one_motion(target, slot), _no_sums(), laws.softening**2, len(laws.reach) > 0
     for source in range(0, count, WIDTH):
         sums = _add_pull(sums, body, _eight_motions(sources, source), softening2, may_touch)
@@ -54,6 +56,7 @@ def forget_pulls(target: Floats, slot: int) -> None:
 
 @inner_kernel
 def pull_on_followers(target: Floats, first: int, last: int, sources: Floats, count: int, laws: Laws) -> None:
+    align_stack()
     if count > FEW_SOURCES:
         for slot in range(first, last):
             forget_pulls(target, slot)

@@ -1,14 +1,12 @@
 """Drives the block loop from Python: threads, the search for contacts, and the states at a given time."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.engine.physics.paths.path import Spline
-from gravwell.systems.integration.collocation import Knots
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.blocks import (
     NO_CONTACT,
@@ -21,17 +19,15 @@ from gravwell.systems.integration.hermite.blocks import (
     record,
     take_blocks,
 )
-from gravwell.systems.integration.hermite.others import Others, account_up_to
-from gravwell.systems.integration.hermite.reading import Selection, read_states
+from gravwell.systems.integration.hermite.dense_output import Selection, read_states
+from gravwell.systems.integration.hermite.other_forces import Others, account_up_to
 from gravwell.systems.integration.hermite.stepping import step
 from gravwell.systems.integration.hermite.tables import Laws, State
+from gravwell.systems.integration.method import ContactSearch, Knots
 
 PAIRS_IN_A_CALL = 6e7  # about 40 ms
 PAIRS_FOR_A_THREAD = 150_000
 NO_TRACE = Trace.blank(Selection.of(np.arange(0), 0), 0, 0)
-
-ContactSearch = Callable[[Ints, Spline], float | None]
-"""The time of the first contact among the bodies in these rows, on their path."""
 
 
 class Run:
@@ -84,6 +80,11 @@ class Run:
         states = np.empty((3, len(self.laws.gm), 3))
         read_states(self.state, self.to_elapsed(time), self._everyone, states)
         return states
+
+    def quickest(self) -> tuple[float, int]:
+        """The shortest step, and the row of the body that takes it."""
+        table = min(self.state.sources.table, self.state.followers.table, key=lambda table: table[at.STEP, 0])
+        return table[at.STEP, 0] * self.state.clock[at.UNIT], int(table[at.ROW, 0])
 
     def external(self, time: float) -> Floats:
         external = self.state.external.copy()

@@ -20,6 +20,7 @@ from gravwell.engine.numerics.lanes import (
 )
 from gravwell.engine.numerics.simd import Lanes, load_eight, splat_eight, sqrt, store, where
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.systems.integration.alignment import align_stack
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.tables import Bodies, Laws, shortest_step
 
@@ -63,6 +64,7 @@ def predict(bodies: Bodies, slots: range, clock: Floats) -> None:
 @inner_kernel
 def correct(bodies: Bodies, first: int, last: int, clock: Floats, laws: Laws, eta: float) -> None:
     """End the step of each body that is due, and choose its next."""
+    align_stack()
     table, scratch = bodies
     now, shortest = clock[at.NEXT], shortest_step(clock)
     longest = min(laws.longest_step, largest_factor(now))

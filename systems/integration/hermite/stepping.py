@@ -6,8 +6,8 @@ from gravwell.engine.numerics.lanes import WIDTH
 from gravwell.engine.numerics.threads import inner_kernel, serial_kernel, share
 from gravwell.systems.integration.compiled_forces import has_others
 from gravwell.systems.integration.hermite import tables as at
-from gravwell.systems.integration.hermite.nearness import mark_near
-from gravwell.systems.integration.hermite.others import BATCH, Others, account, avoid_jumps, differentiate, keep
+from gravwell.systems.integration.hermite.broad_phase import mark_near
+from gravwell.systems.integration.hermite.other_forces import BATCH, Others, account, avoid_jumps, differentiate, keep
 from gravwell.systems.integration.hermite.packed import differentiate_followers, differentiate_sources
 from gravwell.systems.integration.hermite.pairs import part_and_join, pull_if_near_a_pair, resolve_pairs
 from gravwell.systems.integration.hermite.pulls import add_tide, forget_pulls, pull_on_followers, pull_on_one

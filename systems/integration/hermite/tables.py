@@ -12,6 +12,8 @@ from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.numerics.lanes import WIDTH
 from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
 from gravwell.engine.physics.external import TOTALS
+from gravwell.systems.integration.alignment import aligned_zeros
+from gravwell.systems.integration.radau.substeps import RESOLUTION
 
 # Fields of a table. First the position and its seven derivatives at TIME, and what rounding has dropped.
 X, V, A, JERK, SNAP, CRACKLE, POP, SEVENTH, LOST_X, LOST_V = range(0, 30, 3)
@@ -42,7 +44,6 @@ LAP_BLOCKS, LAP_START, MEAN_STEP, DUE_SOURCES, DUE_FOLLOWERS = range(10, 15)
 CLOCK = 15
 
 NOWHERE = 1e100  # the place of an unused column
-RESOLUTION = 2.0**-48  # of the time: the shortest step is 16 to 32 of its last digits
 
 
 class Bodies(NamedTuple):
@@ -105,10 +106,7 @@ NO_TIDE = np.empty((0, 3, 3))
 
 def _table(fields: int, bodies: int) -> Floats:
     """Its lines start on cache lines, an odd number of them apart, so that they do not evict each other."""
-    width = (-(-bodies // WIDTH) | 1) * WIDTH
-    space = np.zeros(fields * width + WIDTH)
-    first = -space.ctypes.data // space.itemsize % WIDTH
-    return space[first : first + fields * width].reshape(fields, width)
+    return aligned_zeros(fields, (-(-bodies // WIDTH) | 1) * WIDTH)
 
 
 @serial_kernel

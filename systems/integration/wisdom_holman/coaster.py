@@ -1,4 +1,4 @@
-"""The map for short calls in a row: the calm ticks that `advance` would take, all in one Leg."""
+"""The map for short calls in a row: the calm ticks that `advance` would take, all in one Stretch."""
 
 from collections.abc import Callable
 
@@ -11,13 +11,13 @@ from gravwell.engine.numerics.threads import inner_kernel
 from gravwell.engine.physics.external import TOTALS
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world.tick import MOST_TICKS_AT_ONCE
-from gravwell.systems.integration.coaster import call_again
+from gravwell.systems.integration.radau.coaster import call_again
 from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
 from gravwell.systems.integration.wisdom_holman.handover import Bodies, sort_out, survey, synchronize
-from gravwell.systems.integration.wisdom_holman.leg import Leg
 from gravwell.systems.integration.wisdom_holman.log import Log, log_tick
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces
 from gravwell.systems.integration.wisdom_holman.stepper import Stepper
+from gravwell.systems.integration.wisdom_holman.stretch import Stretch
 from gravwell.systems.integration.wisdom_holman.table import Plan
 
 _Shown = tuple[Floats, Floats, Floats]
@@ -27,30 +27,31 @@ _Shown = tuple[Floats, Floats, Floats]
 class MapCoaster:
     """It leaves encounters, and a log that is full, to `advance`."""
 
-    def __init__(self, world: World, leg: Leg, keep: Callable[[Leg], None]) -> None:
-        stepper, leg.log = leg.stepper, leg.log.renewed(leg.watched, MOST_TICKS_AT_ONCE)
-        self._leg, self._keep, self._time = leg, keep, leg.time
+    def __init__(self, world: World, stretch: Stretch, keep: Callable[[Stretch], None]) -> None:
+        stepper, stretch.log = stretch.stepper, stretch.log.renewed(stretch.watched, MOST_TICKS_AT_ONCE)
+        self._stretch, self._keep, self._time = stretch, keep, stretch.time
         self._shown = world.columns.position, world.columns.velocity, world.external
-        blank = Stepper(stepper.restarted(leg.dt), leg.forces, leg.reach).bodies.table
-        self._arguments = stepper.bodies, stepper.plan, leg.forces, leg.log, blank, self._shown
+        blank = Stepper(stepper.restarted(stretch.dt), stretch.forces, stretch.reach).bodies.table
+        self._arguments = stepper.bodies, stepper.plan, stretch.forces, stretch.log, blank, self._shown
 
     def go(self, end: float, stops: Callable[[], Floats]) -> bool:
-        leg, stepper = self._leg, self._leg.stepper
-        is_inside = leg.origin + round((end - leg.origin) / leg.dt) * leg.dt != end
+        stretch, stepper = self._stretch, self._stretch.stepper
+        is_inside = stretch.origin + round((end - stretch.origin) / stretch.dt) * stretch.dt != end
         stepper.time, is_there = call_again(_coast, *self._arguments, stepper.time, stops(), is_inside)
         self._time = end if is_there else self._time
         return bool(is_there)
 
     def finish(self, world: World) -> Spline:
-        leg, stepper, (position, velocity, external) = self._leg, self._leg.stepper, self._shown
+        stretch, stepper, (position, velocity, external) = self._stretch, self._stretch.stepper, self._shown
         if stepper.time > self._time:
             self._time, ((position[...], velocity[...]), external[...]) = stepper.time, stepper.present()
-        first, last = (round((time - leg.origin) / leg.dt) for time in (leg.start.time, stepper.time))
-        leg.ends, leg.stalls = leg.origin + np.arange(first + 1, last + 1) * leg.dt, leg.stalls * (first == last)
-        leg.remember(stepper.state(), self._time)
-        self._keep(leg)
-        ends = [(self._time, np.array([position, velocity]))] if self._time > leg.time else []
-        return leg.path(world, ends, external.copy())
+        first, last = (round((time - stretch.origin) / stretch.dt) for time in (stretch.start.time, stepper.time))
+        stretch.ends = stretch.origin + np.arange(first + 1, last + 1) * stretch.dt
+        stretch.stalls *= first == last
+        stretch.remember(stepper.state(), self._time)
+        self._keep(stretch)
+        ends = [(self._time, np.array([position, velocity]))] if self._time > stretch.time else []
+        return stretch.path(world, ends, external.copy())
 
 
 @kernel
@@ -84,7 +85,7 @@ def _coast(
         dt = stops[-1] - time
         short = Plan(plan.planets, plan.heavy, dt, plan.closest * (dt / plan.dt) ** (2 / 3), plan.is_coarse)
         aside = Bodies(
-            blank.copy(), real, external, bodies.supplied, bodies.columns.copy(), bodies.blocks, bodies.sized
+            blank.copy(), real, external, bodies.external_gain, bodies.columns.copy(), bodies.blocks, bodies.sized
         )
         if len(sort_out(aside, short, forces, time)):
             return time, False
@@ -101,5 +102,5 @@ def _coast(
 @inner_kernel
 def _step(bodies: Bodies, plan: Plan) -> None:
     for k in range(TOTALS):
-        bodies.external[k] += bodies.supplied[k]
+        bodies.external[k] += bodies.external_gain[k]
     kick_and_drift(bodies.table, bodies.blocks, plan.dt, plan.dt)

@@ -10,10 +10,11 @@ from gravwell.engine.numerics.jit import kernel, lean_kernel
 from gravwell.engine.numerics.threads import inner_kernel
 from gravwell.engine.physics.external import TOTALS
 from gravwell.systems.integration.broad_phase import MARGIN, Spheres
-from gravwell.systems.integration.collocation import DEGREE, Knots, Nodes, Substep, evaluate_knot, integrate
 from gravwell.systems.integration.compiled_forces import ForceTable
-from gravwell.systems.integration.step_size import SHARE_OF_TIMESCALE
-from gravwell.systems.integration.substeps import PACE, STEP, Halt, take_substeps
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.collocation import DEGREE, Nodes, Substep, evaluate_knot, integrate
+from gravwell.systems.integration.radau.step_size import SHARE_OF_TIMESCALE
+from gravwell.systems.integration.radau.substeps import PACE, STEP, Halt, take_substeps
 from gravwell.systems.integration.wisdom_holman.handover import Bodies
 from gravwell.systems.integration.wisdom_holman.log import Log, log_substep
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces, aim_at

@@ -4,7 +4,7 @@ import math
 
 from gravwell.engine.astro.kepler import kepler_drift
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import Vector, add, inner, minus
+from gravwell.engine.numerics.lanes import Vector, add, eight, inner, minus, one, plus, put_eight
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, magnitude, sqrt
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.integration.wisdom_holman.table import (
@@ -18,9 +18,6 @@ from gravwell.systems.integration.wisdom_holman.table import (
     STAR,
     V,
     X,
-    load_vectors,
-    store_vectors,
-    triple,
 )
 
 _C2, _C3 = (tuple((-1) ** k / math.factorial(2 * k + n) for k in range(8)) for n in (2, 3))  # Stumpff's series
@@ -37,9 +34,9 @@ def kick_and_drift(table: Floats, blocks: Ints, kick: float, time: float) -> Non
         table[V + axis, STAR] += kick * table[KICK + axis, STAR]
         table[X + axis, STAR] += time * table[V + axis, STAR]
     for block in blocks[1:]:
-        x, mu = load_vectors(table, X, block), load_eight(table, MU, block)
-        gain = add(load_vectors(table, LOST_V, block), kick, load_vectors(table, KICK, block))
-        v, lost_v = _compensated(load_vectors(table, V, block), gain)
+        x, mu = eight(table, X, block), load_eight(table, MU, block)
+        gain = add(eight(table, LOST_V, block), kick, eight(table, KICK, block))
+        v, lost_v = _compensated(eight(table, V, block), gain)
         r0 = sqrt(inner(x, x))
         over_r0, eta = 1.0 / r0, inner(x, v)
         beta = 2.0 * mu * over_r0 - inner(v, v)
@@ -49,15 +46,15 @@ def kick_and_drift(table: Floats, blocks: Ints, kick: float, time: float) -> Non
         # Gauss's functions, f and dg less 1. This form of g keeps the body on its orbit whatever the anomaly's error.
         f, g = 0.0 - mu * over_r0 * g2, r0 * g1 + eta * g2
         df, dg = 0.0 - mu_over_r * (over_r0 * g1), 0.0 - mu_over_r * g2
-        new_x, lost_x = _compensated(x, add(add(load_vectors(table, LOST_X, block), f, x), g, v))
+        new_x, lost_x = _compensated(x, add(add(eight(table, LOST_X, block), f, x), g, v))
         new_v, lost_v = _compensated(v, add(add(lost_v, dg, v), df, x))
-        store_vectors(table, X, block, new_x)
-        store_vectors(table, V, block, new_v)
-        store_vectors(table, LOST_X, block, lost_x)
-        store_vectors(table, LOST_V, block, lost_v)
+        put_eight(table, X, block, new_x)
+        put_eight(table, V, block, new_v)
+        put_eight(table, LOST_X, block, lost_x)
+        put_eight(table, LOST_V, block, lost_v)
         if settled != _ALL:
-            store_vectors(table, HELIO_X, block, x)
-            store_vectors(table, HELIO_V, block, v)
+            put_eight(table, HELIO_X, block, x)
+            put_eight(table, HELIO_V, block, v)
             _drift_one_by_one(table, block, settled, time)
 
 
@@ -97,7 +94,7 @@ def _series(c: tuple[float, ...], z: Lanes) -> Lanes:
 @inline_kernel
 def _compensated(start: Vector, gain: Vector) -> tuple[Vector, Vector]:
     """The sum, and what rounding drops from it (Kahan 1965)."""
-    total = start[0] + gain[0], start[1] + gain[1], start[2] + gain[2]
+    total = plus(start, gain)
     return total, minus(gain, minus(total, start))
 
 
@@ -105,7 +102,7 @@ def _compensated(start: Vector, gain: Vector) -> tuple[Vector, Vector]:
 def _drift_one_by_one(table: Floats, block: int, settled: int, time: float) -> None:
     for column in range(block, block + BLOCK):
         if not settled >> (column - block) & 1:
-            start = triple(table, HELIO_X, column), triple(table, HELIO_V, column)
+            start = one(table, HELIO_X, column), one(table, HELIO_V, column)
             x, v = kepler_drift(table[MU, column], start[0], start[1], time)
             for axis in range(3):
                 table[X + axis, column], table[V + axis, column] = x[axis], v[axis]

@@ -6,7 +6,7 @@ The tests look some steps ahead and behind, since the corrector that hands a bod
 import math
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import Vector, add, inner, minus
+from gravwell.engine.numerics.lanes import Vector, add, eight, inner, minus, one
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, splat_eight, sqrt, store, where
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.integration.wisdom_holman.table import (
@@ -21,9 +21,7 @@ from gravwell.systems.integration.wisdom_holman.table import (
     Plan,
     V,
     X,
-    load_vectors,
     to_heliocentric,
-    triple,
 )
 
 MASSIVE, MASSLESS = 1, 2  # bits that say who is rough
@@ -46,14 +44,14 @@ def mark_rough(table: Floats, plan: Plan, blocks: Ints, sized: Ints) -> int:
     rough, most = 0, (_COARSE_PAIR_TURN if plan.is_coarse else _PAIR_TURN) / (plan.dt * plan.dt)
     for place in range(1, len(blocks)):
         block = blocks[place]
-        x, v = load_vectors(table, HELIO_X, block), load_vectors(table, HELIO_V, block)
+        x, v = eight(table, HELIO_X, block), eight(table, HELIO_V, block)
         row, reach, r2 = load_eight(table, ROW, block), load_eight(table, REACH, block), inner(x, x)
         depth = table[GM, STAR] / sqrt(r2)
         hill = 3 / _HILL_RADII**3 * depth / r2
         strongest = where(hill < most, hill, most)  # the most GM / d^3 of a planet
-        close, passing = _meets_star(table, plan, x, v, load_vectors(table, X, block), reach, depth), 0
+        close, passing = _meets_star(table, plan, x, v, eight(table, X, block), reach, depth), 0
         for planet in range(BLOCK, BLOCK + plan.planets):
-            offset = minus(triple(table, HELIO_X, planet), x)
+            offset = minus(one(table, HELIO_X, planet), x)
             d2 = where(row == table[ROW, planet], math.inf, inner(offset, offset))
             close |= bits((strongest * d2) * (strongest * d2) * d2 < table[GM, planet] ** 2)
             passing |= _are_passing(table, planet, d2, v, reach, plan)
@@ -72,8 +70,8 @@ def _mark_massless_pairs(table: Floats, plan: Plan, blocks: Ints, sized: Ints) -
             reach = load_eight(table, REACH, block)
             if block + BLOCK <= other and not bits(reach == 0.0):  # each of these has had its own turn
                 continue
-            offset = minus(triple(table, HELIO_X, other), load_vectors(table, HELIO_X, block))
-            v = load_vectors(table, HELIO_V, block)
+            offset = minus(one(table, HELIO_X, other), eight(table, HELIO_X, block))
+            v = eight(table, HELIO_V, block)
             passing = _are_passing(table, other, inner(offset, offset), v, reach, plan)
             for lane in range(BLOCK if passing else 0):
                 column = block + lane
@@ -100,7 +98,7 @@ def _meets_star(table: Floats, plan: Plan, x: Vector, v: Vector, own: Vector, re
 @inline_kernel
 def _are_passing(table: Floats, other: int, d2: Lanes, v: Vector, reach: Lanes, plan: Plan) -> int:
     """A pair that is not cannot touch within the step."""
-    rate, together = minus(triple(table, HELIO_V, other), v), reach + table[REACH, other]
+    rate, together = minus(one(table, HELIO_V, other), v), reach + table[REACH, other]
     span = (_COARSE_PASSAGE_STEPS if plan.is_coarse else _PASSAGE_STEPS) * plan.dt
     return int(bits(d2 < span * span * inner(rate, rate) + 4.0 * together * together))
 
@@ -121,9 +119,9 @@ def _mark(table: Floats, plan: Plan, block: int, close: int, passing: int) -> bo
 @inner_kernel
 def _passage_matters(table: Floats, column: int, other: int, dt: float) -> bool:
     """Whether two bodies pass too quickly for the step, and may touch or give more than a slight kick."""
-    x = triple(table, HELIO_X, column)
-    offset = minus(triple(table, HELIO_X, other), x)
-    rate = minus(triple(table, HELIO_V, other), triple(table, HELIO_V, column))
+    x = one(table, HELIO_X, column)
+    offset = minus(one(table, HELIO_X, other), x)
+    rate = minus(one(table, HELIO_V, other), one(table, HELIO_V, column))
     d2, speed2, reach = inner(offset, offset), inner(rate, rate), table[REACH, column] + table[REACH, other]
     if column == other or d2 >= (_PASSAGE_STEPS * dt) ** 2 * speed2 + 4 * reach * reach:
         return False

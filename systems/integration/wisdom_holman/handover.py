@@ -10,7 +10,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.lanes import inner
+from gravwell.engine.numerics.lanes import inner, one
 from gravwell.engine.numerics.threads import inner_kernel
 from gravwell.systems.integration.wisdom_holman.corrector import correct
 from gravwell.systems.integration.wisdom_holman.encounters import MASSIVE, mark_rough
@@ -38,7 +38,6 @@ from gravwell.systems.integration.wisdom_holman.table import (
     add_as_jacobi,
     inertial,
     to_heliocentric,
-    triple,
 )
 
 _TO_REAL, _TO_MAP = np.array([1, -1])
@@ -49,7 +48,7 @@ class Bodies(NamedTuple):
     real: Floats
     """(4, N, 3): inertial positions and velocities, and what rounding dropped, of those in the adaptive method."""
     external: Floats
-    supplied: Floats
+    external_gain: Floats
     """What the coming kick will add to `external`."""
     columns: Ints
     """Each row's."""
@@ -130,8 +129,8 @@ def survey(bodies: Bodies, plan: Plan, blocks: Ints, forces: Forces, time: float
     interact(bodies.table, plan, blocks, kernel_shift(plan))
     rough = mark_rough(bodies.table, plan, blocks, bodies.sized)
     if forces.has_others:
-        bodies.supplied.fill(0.0)
-        rough |= add_other_forces(bodies.table, plan, blocks, forces, time, plan.dt, bodies.supplied)
+        bodies.external_gain.fill(0.0)
+        rough |= add_other_forces(bodies.table, plan, blocks, forces, time, plan.dt, bodies.external_gain)
     return rough
 
 
@@ -214,12 +213,12 @@ def _is_outer(table: Floats, plan: Plan, column: int) -> bool:
 
     At its pericentre, the planets further in shake the star, and those further out displace the barycentre.
     """
-    x, v, mu = triple(table, X, column), triple(table, V, column), table[GM, STAR]
+    x, v, mu = one(table, X, column), one(table, V, column), table[GM, STAR]
     h2 = inner(x, x) * inner(v, v) - inner(x, v) ** 2
     q = h2 / (mu + math.sqrt(max(mu * mu + h2 * (inner(v, v) - 2 * mu / math.sqrt(inner(x, x))), 0.0)))
     shaken = displaced = 0.0
     for planet in range(BLOCK, BLOCK + plan.planets):
-        place = triple(table, HELIO_X, planet)
+        place = one(table, HELIO_X, planet)
         r = math.sqrt(inner(place, place))
         if r < q:
             shaken += table[GM, planet] / r**2

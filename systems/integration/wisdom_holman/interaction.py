@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import add, inner, minus, scaled
+from gravwell.engine.numerics.lanes import add, eight, inner, minus, one, put_eight, put_one, scaled
 from gravwell.engine.numerics.simd import load_eight, sqrt, total, where
 from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.integration.wisdom_holman.table import (
@@ -22,10 +20,7 @@ from gravwell.systems.integration.wisdom_holman.table import (
     Plan,
     X,
     add_as_jacobi,
-    load_vectors,
-    store_vectors,
     to_heliocentric,
-    triple,
 )
 
 
@@ -44,30 +39,30 @@ def interact(table: Floats, plan: Plan, blocks: Ints, shift: float) -> None:
     _pull(table, plan, blocks, X, HELIO_X)
     if shift:
         for block in blocks[1:]:
-            x, kick = load_vectors(table, X, block), load_vectors(table, KICK, block)
-            store_vectors(table, SHIFTED, block, add(x, shift * plan.dt * plan.dt, kick))
+            x, kick = eight(table, X, block), eight(table, KICK, block)
+            put_eight(table, SHIFTED, block, add(x, shift * plan.dt * plan.dt, kick))
         _pull(table, plan, blocks, SHIFTED, SHIFTED_HELIO)
 
 
 @inner_kernel
-def _pull(table: Floats, plan: Plan, blocks: Ints, jacobi: np.int64, heliocentric: np.int64) -> None:
+def _pull(table: Floats, plan: Plan, blocks: Ints, jacobi: int, heliocentric: int) -> None:
     to_heliocentric(table, plan, blocks, jacobi, heliocentric)
     on_star = 0.0, 0.0, 0.0
     for place in range(1, len(blocks)):
         block = blocks[place]
-        x, own = load_vectors(table, heliocentric, block), load_vectors(table, jacobi, block)
+        x, own = eight(table, heliocentric, block), eight(table, jacobi, block)
         row, r2, own2 = load_eight(table, ROW, block), inner(x, x), inner(own, own)
         over_r3 = 1.0 / (r2 * sqrt(r2))
-        store_vectors(table, KICK, block, scaled(load_eight(table, MU, block) / (own2 * sqrt(own2)), own))
+        put_eight(table, KICK, block, scaled(load_eight(table, MU, block) / (own2 * sqrt(own2)), own))
         if place < plan.heavy:
             tug = scaled(load_eight(table, GM, block) * over_r3, x)
             on_star = on_star[0] + total(tug[0]), on_star[1] + total(tug[1]), on_star[2] + total(tug[2])
         pull = scaled(-table[GM, STAR] * over_r3, x)
         for planet in range(BLOCK, BLOCK + plan.planets):
-            offset = minus(triple(table, heliocentric, planet), x)
+            offset = minus(one(table, heliocentric, planet), x)
             d2 = where(row == table[ROW, planet], math.inf, inner(offset, offset))
             pull = add(pull, table[GM, planet] / (d2 * sqrt(d2)), offset)
-        store_vectors(table, PULL, block, pull)
-    table[PULL, STAR], table[PULL + 1, STAR], table[PULL + 2, STAR] = on_star
+        put_eight(table, PULL, block, pull)
+    put_one(table, PULL, STAR, on_star)
     add_as_jacobi(table, plan, blocks, PULL, KICK)
     table[KICK, STAR] = table[KICK + 1, STAR] = table[KICK + 2, STAR] = 0.0  # gravity cannot move the barycentre

@@ -3,25 +3,16 @@
 They are for drawing, so they have half a kick but not the rest of the corrector, which would cost eight more kicks.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import slope_at, value_at
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.lanes import add, minus
+from gravwell.engine.numerics.lanes import add, minus, one
 from gravwell.engine.numerics.threads import inner_kernel
-from gravwell.systems.integration.wisdom_holman.table import (
-    ADAPTIVE,
-    HELIO_V,
-    HELIO_X,
-    KICK,
-    STAR,
-    V,
-    X,
-    triple,
-)
+from gravwell.systems.integration.wisdom_holman.table import ADAPTIVE, HELIO_V, HELIO_X, KICK, STAR, V, X
 
 _MOST_STATES = 500_000  # in one log, but for its room for substeps: 24 MB
 _SUBSTEPS = 512
@@ -58,20 +49,19 @@ def log_tick(log: Log, time: float, table: Floats, real: Floats, columns: Ints, 
         return
     knot = log.filled[0]
     log.filled[0], log.times[knot] = knot + 1, time
-    star_x = minus(triple(table, X, STAR), triple(table, HELIO_X, STAR))
-    star_v = minus(triple(table, V, STAR), triple(table, HELIO_V, STAR))
+    star_x = minus(one(table, X, STAR), one(table, HELIO_X, STAR))
+    star_v = minus(one(table, V, STAR), one(table, HELIO_V, STAR))
     points = log.states[0, knot], log.states[1, knot]
     for place in range(len(log.rows)):
         row = np.uint64(log.rows[place])  # unsigned, an index needs no test for wrapping round
-        x, v, column = star_x, star_v, np.uint64(columns[row])
+        column: Any = np.uint64(columns[row])
+        x, v = star_x, star_v
         if table[ADAPTIVE, column]:
-            x, v = (
-                (real[0, row, 0], real[0, row, 1], real[0, row, 2]),
-                (real[1, row, 0], real[1, row, 1], real[1, row, 2]),
-            )
+            x = real[0, row, 0], real[0, row, 1], real[0, row, 2]
+            v = real[1, row, 0], real[1, row, 1], real[1, row, 2]
         elif column:
-            x = add(x, 1.0, triple(table, HELIO_X, column))
-            v = add(add(v, 1.0, triple(table, HELIO_V, column)), dt / 2, triple(table, KICK, column))
+            x = add(x, 1.0, one(table, HELIO_X, column))
+            v = add(add(v, 1.0, one(table, HELIO_V, column)), dt / 2, one(table, KICK, column))
         points[0][place, 0], points[0][place, 1], points[0][place, 2] = x
         points[1][place, 0], points[1][place, 1], points[1][place, 2] = v
 

@@ -17,20 +17,29 @@ from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.paths.watching import is_uneventful, watched_rows
 from gravwell.systems.integration.method import Method
 from gravwell.systems.integration.wisdom_holman.coaster import MapCoaster
-from gravwell.systems.integration.wisdom_holman.leg import Leg
 from gravwell.systems.integration.wisdom_holman.log import NO_LOG
 from gravwell.systems.integration.wisdom_holman.other_forces import forces_of
 from gravwell.systems.integration.wisdom_holman.stepper import Stepper
-from gravwell.systems.integration.wisdom_holman.suitability import objection_to_bodies, objection_to_gravity
+from gravwell.systems.integration.wisdom_holman.stretch import Stretch
+from gravwell.systems.integration.wisdom_holman.suitability import (
+    Orbits,
+    natural_step,
+    objection_to_bodies,
+    objection_to_gravity,
+)
 from gravwell.systems.integration.wisdom_holman.table import ADAPTIVE
 
 
 class WisdomHolman(Method):
-    _last: Leg | None = None
+    _last: Stretch | None = None
 
     def check_world(self, world: World) -> None:
         if objection := objection_to_gravity(world) or objection_to_bodies(world):
             raise SceneError(objection)
+
+    def natural_dt(self, world: World) -> float | None:
+        orbits = Orbits.of(world)
+        return natural_step(world, orbits) if orbits else None
 
     def advance(self, world: World, stops: Floats) -> Spline:
         if not self.is_under_way(world) and (objection := objection_to_gravity(world)):
@@ -45,25 +54,26 @@ class WisdomHolman(Method):
             # The log is a tenth of the work, so while nothing happens it leaves out what is watched only for that.
             fewer = watched_rows(world, if_calm=True) if spare and last and last.is_uneventful else watched
             for rows in (fewer, watched):
-                leg = Leg(world, forces, self.memory, spare, log, rows)
-                path, spare = leg.run(world, stops), None
-                leg.is_uneventful = leg.stepper.is_calm and is_uneventful(world, path)
-                if leg.is_uneventful or len(rows) == len(watched):
+                stretch = Stretch(world, forces, self.memory, spare, log, rows)
+                path, spare = stretch.run(world, stops), None
+                stretch.is_uneventful = stretch.stepper.is_calm and is_uneventful(world, path)
+                if stretch.is_uneventful or len(rows) == len(watched):
                     break
-        self._keep(leg)
+        self._keep(stretch)
         return path
 
     def coaster(self, world: World) -> Coaster | None:
         if not (self._last and self._last.forces.of_group.all_compiled) or self.memory.arrays["map"][ADAPTIVE].any():
             return None
         with forces_of(world) as forces:
-            leg = Leg(world, forces, self.memory, None, self._last.log, watched_rows(world))
-        return MapCoaster(world, leg, self._keep) if leg.is_under_way and leg.start.dt == leg.dt else None
+            stretch = Stretch(world, forces, self.memory, None, self._last.log, watched_rows(world))
+        is_on_grid = stretch.is_under_way and stretch.start.dt == stretch.dt
+        return MapCoaster(world, stretch, self._keep) if is_on_grid else None
 
-    def _keep(self, leg: Leg) -> None:
-        self.memory.stalls, self.memory.arrays, self._last = leg.stalls, leg.remembered, leg
-        leg.remembered = self.memory.arrays
+    def _keep(self, stretch: Stretch) -> None:
+        self.memory.stalls, self.memory.arrays, self._last = stretch.stalls, stretch.remembered, stretch
+        stretch.remembered = self.memory.arrays
 
     def _spare(self) -> Stepper | None:
-        """Under gravity alone, the last leg's stepper goes on, if the memory is still what that leg left."""
+        """Under gravity alone, the last stretch's stepper goes on, if the memory is still what that stretch left."""
         return self._last.spare if self._last and self._last.remembered is self.memory.arrays else None

@@ -9,7 +9,7 @@ import numpy as np
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.lanes import inner
+from gravwell.engine.numerics.lanes import inner, one
 from gravwell.engine.numerics.threads import inner_kernel
 from gravwell.engine.physics.external import TOTALS, measure_rates
 from gravwell.systems.integration.compiled_forces import ForceTable, _address_of, accelerate_by_others, force_table
@@ -28,7 +28,6 @@ from gravwell.systems.integration.wisdom_holman.table import (
     add_as_jacobi,
     inertial,
     to_heliocentric,
-    triple,
 )
 
 _STIFF = 1e-4  # of a body's speed: the most by which the kicks of first and second order may differ
@@ -126,7 +125,7 @@ def add_other_forces(
                 row = int(table[ROW, column])
                 for axis in range(3):
                     table[PULL + axis, column] = acceleration[row, axis] - before[row, axis] if row >= 0 else 0.0
-                change, v = triple(table, PULL, column), triple(table, HELIO_V, column)
+                change, v = one(table, PULL, column), one(table, HELIO_V, column)
                 size2 = kick * kick * inner(change, change)
                 if not size2 < np.inf or (attempt and place and size2 > _STIFF**2 * inner(v, v)):
                     table[ROUGH, column] = 1.0

@@ -1,7 +1,6 @@
 """Drives the compiled loops, and makes the decisions that they hand back: contacts, and forces that jump."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,8 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.external import TOTALS
 from gravwell.engine.physics.paths.path import Spline
-from gravwell.systems.integration.radau import MOST_ROUGH_STEPS
-from gravwell.systems.integration.substeps import ROUGH_STEPS, Halt, accept
+from gravwell.systems.integration.method import ContactSearch
+from gravwell.systems.integration.radau.substeps import MOST_ROUGH_STEPS, ROUGH_STEPS, Halt, accept
 from gravwell.systems.integration.wisdom_holman.crossing import Crossing, follow, move_on, open_crossing
 from gravwell.systems.integration.wisdom_holman.encounters import STAR_TURN
 from gravwell.systems.integration.wisdom_holman.handover import Bodies, sort_out, synchronize
@@ -32,8 +31,6 @@ from gravwell.systems.integration.wisdom_holman.table import (
 from gravwell.systems.integration.wisdom_holman.ticks import calm_ticks, crossings, finish_tick, keep, mixed_ticks
 
 NO_ROWS = np.empty(0, np.int64)
-Search = Callable[[Ints, Spline], float | None]
-"""The time of the first contact on a path of these rows."""
 
 
 class State(NamedTuple):
@@ -105,7 +102,9 @@ class Stepper:
         other = Stepper(self.restarted(time - self.time), self.forces, self.reach)
         return other, other.run(np.array([time]), log)
 
-    def run(self, ends: Floats, log: Log, search: Search | None = None, budget: float = math.inf) -> Halted | None:
+    def run(
+        self, ends: Floats, log: Log, search: ContactSearch | None = None, budget: float = math.inf
+    ) -> Halted | None:
         """Take a step to each of these times, or to as many as the budget and the log allow, which is at least one."""
         bodies, plan, forces = self.bodies, self.plan, self.forces
         times = np.append(self.time, ends)
@@ -125,7 +124,7 @@ class Stepper:
                 return self._cross(rows, times[:2], log, search)
         return None
 
-    def _cross(self, rows: Ints, ends: Floats, log: Log, search: Search | None) -> Halted | None:
+    def _cross(self, rows: Ints, ends: Floats, log: Log, search: ContactSearch | None) -> Halted | None:
         """As a tick of `mixed_ticks`, with the same substeps."""
         bodies, after = self.bodies, np.zeros((4, len(rows), 3))
         for turn in range(crossings(bodies.table, self.plan, rows)):
@@ -141,7 +140,7 @@ class Stepper:
                 accept(crossing.pace, crossing.last, crossing.new)
                 crossing.pace[ROUGH_STEPS] = rough_steps + 1 if halt == Halt.ROUGH else 0
                 move_on(crossing.knots, ends[1], crossing.places, log)
-            keep(crossing.knots, crossing.last, after, bodies.supplied, bool(bodies.table[ADAPTIVE, STAR]))
+            keep(crossing.knots, crossing.last, after, bodies.external_gain, bool(bodies.table[ADAPTIVE, STAR]))
         finish_tick(bodies, self.plan, rows, after)
         self.time = float(ends[1])
         return None

@@ -5,8 +5,9 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel, lean_kernel
 from gravwell.engine.physics.external import TOTALS
-from gravwell.systems.integration.collocation import Knots, Substep
-from gravwell.systems.integration.substeps import Halt
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.collocation import Substep
+from gravwell.systems.integration.radau.substeps import Halt
 from gravwell.systems.integration.wisdom_holman.crossing import follow, open_crossing
 from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
 from gravwell.systems.integration.wisdom_holman.encounters import mark_rough
@@ -57,7 +58,7 @@ def mixed_ticks(
                 log.filled[0] = logged
                 return tick, budget, rows
             budget -= _SUBSTEP_COST * substeps * (len(group) + 8) / bodies.table.shape[1]
-            keep(crossing.knots, crossing.last, after, bodies.supplied, bodies.table[ADAPTIVE, STAR] != 0)
+            keep(crossing.knots, crossing.last, after, bodies.external_gain, bodies.table[ADAPTIVE, STAR] != 0)
         finish_tick(bodies, plan, rows, after)
         budget -= 1
     return len(times) - 1, budget, bodies.blocks[:0]
@@ -70,18 +71,16 @@ def crossings(table: Floats, plan: Plan, rows: Ints) -> int:
 
 
 @lean_kernel
-def keep(knots: Knots, last: Substep, after: Floats, supplied: Floats, keeps_account: bool) -> None:
+def keep(knots: Knots, last: Substep, after: Floats, external_gain: Floats, keeps_account: bool) -> None:
     """Put the end of a crossing into `after`, and what the other forces have supplied during it."""
     for place in range(knots.positions.shape[1]):
         for axis in range(3):
             after[0, place, axis] = knots.positions[0, place, axis]
             after[1, place, axis] = knots.velocities[0, place, axis]
-            after[2, place, axis], after[3, place, axis] = (
-                last.lost[0, 3 * place + axis],
-                last.lost[1, 3 * place + axis],
-            )
+            after[2, place, axis] = last.lost[0, 3 * place + axis]
+            after[3, place, axis] = last.lost[1, 3 * place + axis]
     for k in range(TOTALS if keeps_account else 0):
-        supplied[k] = last.external[k]
+        external_gain[k] = last.external[k]
 
 
 @lean_kernel
@@ -91,6 +90,6 @@ def finish_tick(bodies: Bodies, plan: Plan, rows: Ints, after: Floats) -> None:
             for axis in range(3):
                 bodies.real[part, row, axis] = after[part, place, axis]
     for k in range(TOTALS):
-        bodies.external[k] += bodies.supplied[k]
+        bodies.external[k] += bodies.external_gain[k]
     if not bodies.table[ADAPTIVE, STAR]:
         kick_and_drift(bodies.table, bodies.blocks, plan.dt, plan.dt)

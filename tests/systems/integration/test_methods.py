@@ -9,8 +9,9 @@ from reference_orbits import METHODS, bits, default_world, two_bodies
 
 from gravwell import Force, SceneError, World
 from gravwell.systems import DragSystem, GravitySystem, IntegrationSystem
-from gravwell.systems.integration.collocation import Knots, Nodes, Substep, evaluate_knot, integrate
 from gravwell.systems.integration.compiled_forces import force_table
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.collocation import Nodes, Substep, evaluate_knot, integrate
 from gravwell.systems.integration.system import method_named
 
 ORDERS = {"euler": 1, "verlet": 2, "rk4": 4}

@@ -8,9 +8,10 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.systems.integration.broad_phase import Spheres, may_touch
-from gravwell.systems.integration.collocation import Knots, Nodes, Substep, integrate
 from gravwell.systems.integration.compiled_forces import ForceTable, has_others
-from gravwell.systems.integration.step_size import force_jumps, longest_step
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.collocation import Nodes, Substep, integrate
+from gravwell.systems.integration.radau.step_size import force_jumps, longest_step
 
 # Places in `pace`, the numbers that steer the loop.
 STEP = 0  # the length to try next
@@ -23,6 +24,7 @@ PACE = 6
 
 RESOLUTION = 2.0**-48  # of the time: the shortest substep is 16 to 32 of its last digits
 MOST_GROWTH = 4
+MOST_ROUGH_STEPS = 3  # a force that switches on needs one
 LAP = 4096
 MOST_STEPS_IN_TICK = 1e8
 MOST_TICKS_IN_STEP = 4096

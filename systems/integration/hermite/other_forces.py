@@ -12,14 +12,15 @@ from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
 from gravwell.engine.physics.external import TOTALS, measure_rates
 from gravwell.systems.integration.compiled_forces import ForceTable, accelerate, accelerate_by_others, has_others
 from gravwell.systems.integration.hermite import tables as at
-from gravwell.systems.integration.hermite.reading import Selection, read_states
+from gravwell.systems.integration.hermite.dense_output import Selection, read_states
 from gravwell.systems.integration.hermite.tables import Bodies, State, shortest_step
+from gravwell.systems.integration.radau.step_size import HARMLESS_JUMP
+from gravwell.systems.integration.radau.substeps import RESOLUTION
 
 SPACING = 1 / 128  # of the shortest of the steps that share a set of differences
 WIDEST_RATIO = 32  # among those steps; beyond it, rounding would show in the second difference
 LOOK_AHEAD = 1.02  # steps, which takes in the differences at the next one's end
 JUMP, FAINT_JUMP = 1e-4, 1e-9  # of the force itself, and of the body's whole acceleration
-HARMLESS_JUMP = 1e-13  # of a body's speed, in one step
 ABOVE_SHORTEST = 1024  # the shortest step that still leaves digits for the differences
 SLIVER = 1e-6  # of a tick
 BATCH = 256  # followers that are packed at a time
@@ -141,7 +142,7 @@ def avoid_jumps(state: State, others: Others, table: Floats, due: int) -> bool:
                 h = LOOK_AHEAD * step * clock[at.UNIT]
                 jump2 = _jump(table, slot, others.samples[1], h)
                 is_harmless = jump2 * h * h <= HARMLESS_JUMP**2 * square(one(table, at.V, slot))
-                if not is_harmless and step > ABOVE_SHORTEST * max(shortest_step(clock), at.RESOLUTION):
+                if not is_harmless and step > ABOVE_SHORTEST * max(shortest_step(clock), RESOLUTION):
                     table[at.STEP, slot] /= 2
                 elif jump2 != 0 and step < SLIVER:
                     is_rough = True

@@ -6,7 +6,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.systems.integration.collocation import DEGREE
+from gravwell.systems.integration.radau.collocation import DEGREE
 
 SHARE_OF_TIMESCALE = (5040 * 1e-9) ** (1 / 7)  # IAS15's epsilon = 1e-9
 WEAKEST_PULL = 1e-3  # of the strongest: a smaller acceleration may be mostly the rounding of pulls that cancel

@@ -9,26 +9,21 @@ import numpy as np
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.paths.path import Spline
-from gravwell.systems.integration.collocation import Knots, Substep, integrate
-from gravwell.systems.integration.compiled_forces import force_table
-from gravwell.systems.integration.radau import Radau, Stretch
-from gravwell.systems.integration.substeps import Halt, accept, take_substeps
+from gravwell.systems.integration.method import Knots
+from gravwell.systems.integration.radau.collocation import Substep, integrate
+from gravwell.systems.integration.radau.stretch import Stretch
+from gravwell.systems.integration.radau.substeps import Halt, accept, take_substeps
 
 _DONE, _PAST = Halt.DONE.value, Halt.PAST.value
 _entry_points: dict[Any, Callable[..., Any]] = {}
 
 
-def coaster_for(method: Radau, world: World) -> "RadauCoaster | None":
-    with force_table(world) as forces:
-        return RadauCoaster(method, method.stretch(world, forces)) if forces.all_compiled else None
-
-
 class RadauCoaster:
     """It leaves contacts and rough steps to `advance`, which meets them again at once."""
 
-    def __init__(self, method: Radau, stretch: Stretch) -> None:
+    def __init__(self, stretch: Stretch, remember: Callable[[Stretch], None]) -> None:
         world, columns = stretch.world, stretch.world.columns
-        self._method, self._stretch, self._grid, self._time = method, stretch, stretch.grid(), world.time
+        self._remember, self._stretch, self._grid, self._time = remember, stretch, stretch.grid(), world.time
         self._shown = columns.position, columns.velocity, columns.acceleration, world.external
         stretch.present = world.time, columns.position.copy(), columns.velocity.copy(), columns.acceleration.copy()
         del stretch.world  # which must not be kept alive
@@ -58,7 +53,7 @@ class RadauCoaster:
         stretch.world = world
         path = stretch.path(self._time if self._time > stretch.knots.times[stretch.knot] else None)
         self._show(path.positions[-1], path.velocities[-1], path.accelerations[-1], np.asarray(path.external))
-        self._method.remember(stretch)
+        self._remember(stretch)
         return path
 
     def _take_substeps(self, stops: Floats) -> bool:

@@ -14,6 +14,7 @@ from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.physics.external import TOTALS, measure_rates
 from gravwell.systems.integration.compiled_forces import ForceTable, accelerate, has_others
+from gravwell.systems.integration.method import Knots
 
 _NODES = [
     Decimal(digits)
@@ -56,19 +57,6 @@ MOST_SWEEPS = 12
 SETTLED = 1e-17  # of the largest acceleration
 NOISE = 1e-6  # of it too: the most that rounding is blamed for when the sweeps stop improving
 FURTHEST_GUESS = 5  # in lengths of the last substep
-
-
-class Knots(NamedTuple):
-    """The states between substeps, as in a Spline."""
-
-    times: Floats
-    positions: Floats
-    velocities: Floats
-    accelerations: Floats
-
-    @classmethod
-    def blank(cls, knots: int, bodies: int) -> "Knots":
-        return cls(np.empty(knots), *np.empty((3, knots, bodies, 3)))
 
 
 class Substep(NamedTuple):

@@ -11,9 +11,9 @@ from gravwell.engine.physics.contacts.lookahead import first_contact
 from gravwell.engine.physics.contacts.rule import rule_groups, widest_reach
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.systems.integration import diagnosis
-from gravwell.systems.integration.collocation import integrate
-from gravwell.systems.integration.method import MOST_STALLS, Memory, time_to_stop
-from gravwell.systems.integration.substeps import Halt
+from gravwell.systems.integration.method import MOST_STALLS, Memory, first_contact_among, time_to_stop
+from gravwell.systems.integration.radau.collocation import integrate
+from gravwell.systems.integration.radau.substeps import Halt
 from gravwell.systems.integration.wisdom_holman.log import Log, fill_gaps
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces
 from gravwell.systems.integration.wisdom_holman.replay import Replay
@@ -23,7 +23,7 @@ _PAIRS_IN_A_CALL = 15_000_000  # over all its ticks: about 25 ms
 _OTHER_FORCES_COST = 20  # times a plain tick's
 
 
-class Leg:
+class Stretch:
     """It changes neither the world nor the memory. It outlasts the call, and so must not hold the world."""
 
     is_uneventful = False
@@ -53,7 +53,7 @@ class Leg:
         self.stepper, self.ends, self.log, spare.is_calm = spare, np.empty(0), log, True
 
     def run(self, world: World, stops: Floats) -> Spline:
-        stepper, search = self.stepper, partial(self._search, world) if self.groups else None
+        stepper, search = self.stepper, partial(first_contact_among, world, self.groups) if self.groups else None
         # Bodies that overlap may be at one place, where their forces cannot be evaluated.
         may_overlap = not self.is_under_way and self.stalls < MOST_STALLS
         if may_overlap and first_contact(world, self.groups, Spline([world.time], *self.now[:, None])) is not None:
@@ -84,14 +84,11 @@ class Leg:
         pairs = columns * (self.stepper.plan.planets + sized / 4 + 8)
         return float(_PAIRS_IN_A_CALL / pairs / (_OTHER_FORCES_COST if self.forces.has_others else 1))
 
-    def _search(self, world: World, rows: Ints, path: Spline) -> float | None:
-        return first_contact(world, [group.take(rows) for group in self.groups], path)
-
     def _stop_inside_tick(self, world: World, stop: float, end: float) -> Spline:
         """The map stays at the tick's start. Contacts are sought on the whole tick, as they would be without a stop."""
         if self.groups:
             self.log = self.log.renewed(self.watched, 1)
-            halted = self.stepper.run(np.array([end]), self.log, partial(self._search, world))
+            halted = self.stepper.run(np.array([end]), self.log, partial(first_contact_among, world, self.groups))
             if halted and halted.why == Halt.NEAR:
                 contact, stalls = self._time_to_stop(halted)
                 if self.way * contact <= self.way * stop:

@@ -1,0 +1,1 @@
+"""Gauss-Radau integration, for few bodies: exact to rounding."""
