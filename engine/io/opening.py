@@ -39,14 +39,21 @@ def load(
 
 
 def from_rebound(simulation: Any) -> World:
-    """A world with the default systems, and a `rebound.Simulation`'s particles, units, G, softening and time."""
+    """A world with the default systems, and a `rebound.Simulation`'s particles, units, G, softening and time.
+
+    One warning lists whatever else would make it run differently, such as the integrator and its step or the
+    handling of collisions, with the words that give the nearest thing here.
+    """
     from gravwell.engine.io.notebook.rebound import world_from
 
     return world_from(World, simulation)
 
 
 def play(world: World) -> "subprocess.Popen[bytes]":
-    """Open a copy of a world in the window. It returns when that is open, with the window's own process."""
+    """Open a copy of a world in the window. It returns when that is open, with the window's own process.
+
+    So a notebook stays free. Nothing comes back from the window: save there, and `load` that.
+    """
     from gravwell.engine.io.notebook.window import open_window
 
     return open_window(world if isinstance(world, World) else load(world))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -68,11 +70,58 @@ def test_a_world_goes_on_in_rebound_and_comes_back_whole():
 
 def test_what_is_left_behind_is_said(caplog):
     gravwell.load("solar_system").to_rebound()
-    assert "without: " in caplog.text
-    assert "relativity" in caplog.text
+    assert set(caplog.text.partition("without: ")[2].strip().split(", ")) == {"relativity", "bulge", "collision"}
+    gravwell.load("hohmann_transfer").to_rebound()
+    assert "burns" in caplog.text
     sim = simulation()
     sim.additional_forces = lambda pointer: None
     sim.particles[2].name = "Sun"
     world = gravwell.from_rebound(sim)
-    assert [("additional forces" in text, "share a name" in text) for text in world.warnings] == [(1, 0), (0, 1)]
+    assert [("additional forces" in text, "share a name" in text) for text in world.warnings] == [(0, 1), (1, 0)]
     assert len(gravwell.from_rebound(rebound.Simulation()).to_rebound().particles) == 0
+
+
+def test_nothing_is_said_of_points_under_ias15():
+    sim = rebound.Simulation()
+    sim.add(m=1)
+    sim.add(a=1)
+    assert gravwell.from_rebound(sim).warnings == []
+
+
+def test_the_words_of_the_warning_make_the_world_run_as_the_simulation_does():
+    sim = rebound.Simulation()
+    sim.integrator, sim.dt, sim.gravity = "leapfrog", 0.25, "none"
+    sim.root_size, sim.boundary = 20, "open"
+    for x, vx in (-1, 1), (1, -1), (8, 1):
+        sim.add(m=1, r=0.1, x=x, vx=vx)
+    world = gravwell.from_rebound(sim)
+    (warning,) = world.warnings
+    for words in re.findall("`(.*?)`", warning):
+        exec(words, {"world": world, "gravwell": gravwell})
+    world.run(4)
+    sim.integrate(4)
+    assert (world.system("integration").method, world.dt) == ("verlet", 0.25)
+    assert world.positions[:, 0] == approx([3, -3]) == positions(sim)[:, 0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"integrator": "whfast", "dt": -0.03}, 'method = "wisdom_holman"; world.dt = 0.03`'),
+        ({"integrator": "sei"}, "sei, which gravwell lacks"),
+        ({"collision": "direct", "collision_resolve": "hardsphere"}, 'mode = "bounce"'),
+        ({"N_active": 2}, "they are now 0"),
+        ({"N_active": 1, "testparticle_type": 1}, "attract each other"),
+        ({"boundary": "periodic"}, "periodic"),
+        ({"exit_max_distance": 9}, "exit_max_distance"),
+        ({"post_timestep_modifications": lambda pointer: None}, "post_timestep"),
+    ],
+)
+def test_one_warning_names_each_setting_that_is_left_behind(settings, words):
+    sim = simulation()
+    for name, value in settings.items():
+        setattr(sim, name, value)
+    world = gravwell.from_rebound(sim)
+    (warning,) = world.warnings
+    assert words in warning
+    assert (world.system("integration").method, sim.particles[2].m) == ("auto", 1e-4)
