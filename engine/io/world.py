@@ -45,7 +45,12 @@ class World(world.World):
         catalog: str | None = None,
         moons: bool | None = None,
     ) -> Body:
-        """Add a body. What is not given is zero, or the catalogue's. `orbit`, `catalog` and `moons` are a scene's."""
+        """Add a body, and return it. What is not given is zero. A world with units takes quantities, as "2 Mearth".
+
+        `orbit` has the keys of a scene's. It is measured from the bodies as they are now, so add primaries first.
+        `catalog` names a real body or system, whose values other keywords replace, and `moons` brings what orbits it.
+        Without `orbit` or `position`, that takes its true place on the world's date, and switches `relativity` on.
+        """
         given: dict[str, Any] = {"name": name, "mass": mass, "position": position, "velocity": velocity}
         given |= {"radius": radius, "kind": kind, "color": color, "orbit": orbit}
         if catalog is None:
@@ -67,7 +72,11 @@ class World(world.World):
         stop: Stop | None = None,
         progress: bool | None = None,
     ) -> "Recording":
-        """As `run`, keeping the bodies' states at these `times`, or now and at each multiple of `every` or `dt`."""
+        """As `run`, keeping the bodies' states at these `times`, or now and at each multiple of `every` or `dt`.
+
+        `times` are numbers, quantities or dates, in order. `only` names the bodies or groups to keep; their primaries
+        and the 32 heaviest bodies can still be used as `around`. Recording never changes a run.
+        """
         from gravwell.engine.io.notebook.recording import Recording
         from gravwell.engine.world.recorder import record, times_of
 
@@ -96,7 +105,10 @@ class World(world.World):
         return passages(self, bodies, around, self.end_time(until), None)
 
     def to_pandas(self, *, elements: bool = False, around: Around | None = None, jacobi: bool = False) -> Any:
-        """A row for each body. `elements`, `around` or `jacobi` adds the columns of `orbits`."""
+        """A data frame with a row for each body, and the columns of `--out`. Their units are in `attrs["units"]`.
+
+        `elements`, `around` or `jacobi` adds the columns of `orbits`.
+        """
         from gravwell.engine.io.notebook.tables import world_frame
 
         has_orbits = elements or jacobi or around is not None
@@ -104,20 +116,30 @@ class World(world.World):
 
     def plot(
         self,
+        x: str | None = None,
+        y: str | None = None,
         *,
         around: Around | None = None,
         only: Around | None = None,
+        jacobi: bool = False,
         plane: str = "xy",
         orbits: bool = True,
         ax: Any = None,
     ) -> Any:
-        """Draw the bodies, each on its orbit about its primary, with `around` at the origin. Returns the Axes."""
-        from gravwell.engine.io.notebook.plots import plot_world
+        """Draw the bodies in a `plane`, each on its orbit unless `orbits` is false. Returns the matplotlib Axes.
 
-        return plot_world(self, around, only, plane, orbits, ax)
+        `plot("a", "e")` draws a point for each body instead, with a across and e up. Either may be an orbital element,
+        `x` to `vz`, `distance`, `speed` or `mass`. `around` is what to measure from, `jacobi` gives Jacobi elements,
+        `only` names the bodies or groups to draw, and `ax` is Axes of your own.
+        """
+        from gravwell.engine.io.notebook import plots
+
+        if x is None and y is None:
+            return plots.plot_world(self, around, only, plane, orbits, ax)
+        return plots.scatter_world(self, (x, y), around, only, jacobi, ax)
 
     def to_rebound(self) -> Any:
-        """A `rebound.Simulation` with its bodies, units, G, softening and time."""
+        """A `rebound.Simulation` with its bodies, units, G, softening and time. A warning names what stays behind."""
         from gravwell.engine.io.notebook.rebound import simulation_from
 
         return simulation_from(self)
@@ -132,7 +154,7 @@ class World(world.World):
         write_save(self, Path(path), trust)
 
     def export(self, path: str | os.PathLike[str], *, trust: bool = False) -> None:
-        """Write it as an editable `.yaml` or `.json` scene. `trust` is as for `save`."""
+        """Write it as an editable `.yaml` or `.json` scene, which starts again at time 0. `trust` is as for `save`."""
         from gravwell.engine.io.scene.export import export_scene
         from gravwell.engine.io.scene.outside import require_sharing
 

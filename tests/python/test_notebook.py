@@ -87,6 +87,24 @@ def test_a_recording_plots_paths_and_elements(world):
         path.plot("periode")
 
 
+def test_one_quantity_is_plotted_against_another_now_or_at_the_end(world):
+    a, e = np.linspace(3, 4, 30), np.linspace(0.1, 0.4, 30)
+    world.spawn_many(orbit={"around": "Sun", "a": a, "e": e})
+    ax = world.plot("a", "e", around="Sun")
+    assert (ax.get_xlabel(), ax.get_ylabel(), len(ax.get_legend().get_texts())) == ("a (au)", "e", 1)
+    crowd, planet = (line.get_xydata() for line in ax.lines)
+    assert crowd == approx(np.column_stack([[-3, *a], [1.5, *e]]))
+    assert planet == approx(np.array([[2, 0.5]]))
+
+    half_orbit = np.pi * np.sqrt(8 / world.G)
+    ax = world.record(times=[0, half_orbit]).plot("distance", "true_anomaly", around="Sun", only=ODD_NAME)
+    assert ax.lines[0].get_xydata() == approx(np.array([[3, 180]]))
+    with pytest.raises(SceneError, match="two quantities"):
+        world.plot("e")
+    with pytest.raises(SceneError, match="did you mean 'mass'"):
+        world.plot("a", "mas")
+
+
 def test_a_recording_plays_as_an_animation(world):
     frames = re.findall(r'frames\[\d+\] = "([^"]+)"', world.record(1, every=0.1).animate(frames=3)._repr_html_())
     assert len(set(frames)) == 3

@@ -22,7 +22,7 @@ def animate(path: Recording, around: Around | None, only: Around | None, plane: 
     if frames < 1:
         raise SceneError(f"frames: expected at least 1, not {frames}")
     rows, axes = plots.chosen_rows(path, only), plots.axes_of(plane)
-    points = plots.relative(path.states, rows, None if around is None else path.rows_of(around))[..., axes]
+    points = plots.relative(path.states, rows, plots.centre_rows(path, around))[..., axes]
     few, labels = plots.standing_out(path.states, rows)
     crowd, ax = np.delete(points, few, axis=1), plots.plane_axes(ax, plane, path.units)
     marks = [ax.plot([], [], "o-", lw=1, ms=5, label=label, **plots.style(n))[0] for n, label in enumerate(labels)]

@@ -7,9 +7,10 @@ import numpy as np
 
 from gravwell.components.base.dimensions import ANGLE, LENGTH, MASS, SPEED, TIME
 from gravwell.engine.astro.elements import Orbits, state_from_elements
-from gravwell.engine.astro.units import Units
+from gravwell.engine.astro.units import Units, describe
 from gravwell.engine.errors import SceneError, suggest
 from gravwell.engine.io.notebook.optional import require
+from gravwell.engine.io.notebook.tables import last_states
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.world.body import Around
 from gravwell.engine.world.markup import ELEMENT_COLUMNS, with_unit
@@ -28,33 +29,29 @@ _QUANTITIES |= _COORDINATES | {"distance": LENGTH, "speed": SPEED, "mass": MASS}
 _STRAY = 0.05  # of a step, as when an arc of 45 degrees lies between samples
 _FURTHEST = 1.5  # times its present distance, to which an open orbit is drawn
 
+Pair = tuple[str | None, str | None]
+
 
 def plot_world(world: World, around: Around | None, only: Around | None, plane: str, orbits: bool, ax: Any) -> Any:
     states, axes = states_of(world), axes_of(plane)
-    rows = np.arange(len(world)) if only is None else rows_of(world, only, "only")
-    centre = None if around is None else rows_of(world, around)
+    rows, centre = _world_rows(world, only, around)
     points = relative(states, rows, centre)[0, :, :3]
     ax = plane_axes(ax, plane, world.units)
     ax.set_title(f"t = {world.describe_time()}")
-    few, labels = standing_out(states, rows)
-    draw_crowd(ax, np.delete(points, few, axis=0)[:, axes])
-    marks = [
-        ax.plot(*points[place, axes], "o", ms=5, label=label, **style(number))[0]
-        for number, (place, label) in enumerate(zip(few, labels, strict=True))
-    ]
+    marks = _draw_bodies(ax, states, rows, points[:, axes])
     if orbits:
-        drawn = np.arange(len(rows)) if len(rows) <= MOST_LINES else few
-        elements, colors = orbits_of(states, rows[drawn], None), dict(zip(few.tolist(), marks, strict=True))
-        for column, place in enumerate(drawn.tolist()):
+        drawn = list(range(len(rows)) if len(rows) <= MOST_LINES else marks)
+        elements = orbits_of(states, rows[drawn], None)
+        for column, place in enumerate(drawn):
             if elements.q[0, column] > 0:
-                color = colors[place].get_color() if place in colors else CROWD
+                color = marks[place].get_color() if place in marks else CROWD
                 ax.plot(*(points[place] + _conic(elements, column))[:, axes].T, color=color, lw=0.8, zorder=1)
-    return with_legend(ax, marks)
+    return with_legend(ax, list(marks.values()))
 
 
 def plot_paths(path: Recording, around: Around | None, only: Around | None, plane: str, ax: Any) -> Any:
     rows, axes = chosen_rows(path, only), axes_of(plane)
-    vectors = relative(path.states, rows, None if around is None else path.rows_of(around))
+    vectors = relative(path.states, rows, centre_rows(path, around))
     ax, points = plane_axes(ax, plane, path.units), vectors[..., axes]
     few, labels = standing_out(path.states, rows)
     crowd = np.delete(points, few, axis=1)
@@ -75,10 +72,8 @@ def plot_paths(path: Recording, around: Around | None, only: Around | None, plan
 def plot_against_time(
     path: Recording, what: str, around: Around | None, only: Around | None, jacobi: bool, ax: Any
 ) -> Any:
-    if what not in _QUANTITIES:
-        raise SceneError(f"{what!r} cannot be plotted: {suggest(str(what), _QUANTITIES)}")
     rows = chosen_rows(path, only)
-    values = _values(path, what, rows, around, jacobi)
+    (values,) = _values([what], path.states, rows, centre_rows(path, around), jacobi)
     has_values = np.isfinite(values).any(axis=0)
     rows, values = rows[has_values], values[:, has_values]
     ax = ax or _new_axes()
@@ -97,6 +92,58 @@ def plot_against_time(
         for number, (place, label) in enumerate(zip(few, labels, strict=True))
     ]
     return with_legend(ax, marks)
+
+
+def scatter_world(world: World, names: Pair, around: Around | None, only: Around | None, jacobi: bool, ax: Any) -> Any:
+    return _scatter(names, states_of(world), *_world_rows(world, only, around), jacobi, world.time, world.units, ax)
+
+
+def scatter_at_end(
+    path: Recording, names: Pair, around: Around | None, only: Around | None, jacobi: bool, ax: Any
+) -> Any:
+    rows = chosen_rows(path, only)
+    return _scatter(names, last_states(path), rows, centre_rows(path, around), jacobi, path.times[-1], path.units, ax)
+
+
+def _scatter(
+    names: Pair,
+    states: States,
+    rows: Ints,
+    centre: Ints | None,
+    jacobi: bool,
+    time: float,
+    units: Units | None,
+    ax: Any,
+) -> Any:
+    """A point for each body that has both quantities, at the one time of `states`."""
+    x, y = names
+    if x is None or y is None:
+        raise SceneError('name two quantities, the first to go across and the second up, as in `plot("a", "e")`')
+    points = np.vstack(_values([x, y], states, rows, centre, jacobi)).T
+    has_values = np.isfinite(points).all(axis=1)
+    ax = ax or _new_axes()
+    ax.set(xlabel=with_unit(x, _QUANTITIES[x], units), ylabel=with_unit(y, _QUANTITIES[y], units))
+    ax.set_title(f"t = {describe(time, TIME, units)}")
+    return with_legend(ax, list(_draw_bodies(ax, states, rows[has_values], points[has_values]).values()))
+
+
+def _draw_bodies(ax: Any, states: States, rows: Ints, points: Floats) -> dict[int, Any]:
+    """Returns the marks of those that stand out, by their places among the rows."""
+    few, labels = standing_out(states, rows)
+    draw_crowd(ax, np.delete(points, few, axis=0))
+    return {
+        place: ax.plot(*points[place], "o", ms=5, label=label, **style(number))[0]
+        for number, (place, label) in enumerate(zip(few.tolist(), labels, strict=True))
+    }
+
+
+def _world_rows(world: World, only: Around | None, around: Around | None) -> tuple[Ints, Ints | None]:
+    rows = np.arange(len(world)) if only is None else rows_of(world, only, "only")
+    return rows, None if around is None else rows_of(world, around)
+
+
+def centre_rows(path: Recording, around: Around | None) -> Ints | None:
+    return None if around is None else path.rows_of(around)
 
 
 def chosen_rows(path: Recording, only: Around | None) -> Ints:
@@ -141,7 +188,7 @@ def style(number: int) -> dict[str, Any]:
 
 
 def draw_crowd(ax: Any, points: Floats) -> Any:
-    size = float(np.clip(60 / np.sqrt(len(points) + 1), 0.5, 3))
+    size = float(np.clip(200 / np.sqrt(len(points) + 1), 0.5, 4))
     return ax.plot(*points.T, ".", ms=size, mew=0, color=CROWD, rasterized=True, zorder=1.5)[0] if len(points) else None
 
 
@@ -174,15 +221,16 @@ def _lines(ax: Any, x: Floats, y: Floats) -> None:
         ax.autoscale_view()
 
 
-def _values(path: Recording, what: str, rows: Ints, around: Around | None, jacobi: bool) -> Floats:
-    if what == "mass":
-        return path.states.masses[:, rows]
-    if what not in (*_COORDINATES, "distance", "speed"):
-        return np.asarray(getattr(path.orbits_of(rows, around, jacobi), what))
-    vectors = relative(path.states, rows, None if around is None else path.rows_of(around))
-    if what in _COORDINATES:
-        return vectors[..., list(_COORDINATES).index(what)]
-    return np.asarray(np.linalg.norm(vectors[..., :3] if what == "distance" else vectors[..., 3:], axis=-1))
+def _values(names: Sequence[str], states: States, rows: Ints, centre: Ints | None, jacobi: bool) -> list[Floats]:
+    """Each (T, rows)."""
+    for name in (name for name in names if name not in _QUANTITIES):
+        raise SceneError(f"{name!r} cannot be plotted: {suggest(str(name), _QUANTITIES)}")
+    vectors = relative(states, rows, centre)
+    distance, speed = (np.linalg.norm(part, axis=-1) for part in np.split(vectors, 2, axis=-1))
+    plain = dict(zip(_COORDINATES, np.moveaxis(vectors, -1, 0), strict=True))
+    plain |= {"distance": distance, "speed": speed, "mass": states.masses[:, rows]}
+    orbits = None if plain.keys() >= set(names) else orbits_of(states, rows, centre, jacobi)
+    return [plain[name] if name in plain else getattr(orbits, name) for name in names]
 
 
 def _conic(orbits: Orbits, column: int) -> Floats:

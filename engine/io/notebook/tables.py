@@ -48,14 +48,17 @@ def world_table(world: World) -> str:
 def recording_table(path: Recording) -> str:
     if not len(path.times):
         return table(describe_recording(path), (), ())
-    places, states = _shown(len(path.ids)), path.states
+    places, last = _shown(len(path.ids)), last_states(path)
     exists = ~np.isnan(path.masses[:, places])
     ends = path.times[exists.argmax(axis=0)], path.times[::-1][exists[::-1].argmax(axis=0)]
     values = {with_unit(name, TIME, path.units): times for name, times in zip(("from", "until"), ends, strict=True)}
     values |= {"mass": path.masses[-1, places], **dict(zip("xyz", path.positions[-1, places].T, strict=True))}
-    last = states._replace(vectors=states.vectors[-1:], masses=states.masses[-1:])
     caption = f"{describe_recording(path)}. At the last:"
-    return _table(caption, last, states.ids.searchsorted(path.ids[places]), values, len(path.ids), path.units)
+    return _table(caption, last, last.ids.searchsorted(path.ids[places]), values, len(path.ids), path.units)
+
+
+def last_states(path: Recording) -> States:
+    return path.states._replace(vectors=path.states.vectors[-1:], masses=path.states.masses[-1:])
 
 
 def describe_recording(path: Recording) -> str:
