@@ -48,7 +48,7 @@ class Class:
         return math.degrees(math.acos(a @ b / norm(a) / norm(b)))
 
 
-@pytest.mark.parametrize("name", gallery()["Lessons"])
+@pytest.mark.parametrize("name", ["tour", *gallery()["Lessons"]])
 def test_every_step_plays_without_a_warning_or_a_crash(name):
     room = Class(name)
     count = len(room.world)

@@ -11,8 +11,8 @@ from gravwell.engine.io.scene.validation import mapping
 
 SCENE_SUFFIXES = (".json", ".yml", ".yaml")
 _SUBJECTS = {
-    "Lessons": "tour keplers_laws newtons_cannon phases_and_eclipses why_seasons gravity_assists dark_matter",
-    "To start with": "solar_system toy_solar_system empty binary_stars universe swarm",
+    "To start with": "tour solar_system toy_solar_system empty binary_stars universe swarm",
+    "Lessons": "keplers_laws newtons_cannon phases_and_eclipses why_seasons gravity_assists dark_matter",
     "Planets and moons": "solar_system_moons earth_moon jupiter_moons saturn pluto_charon oblate_planet trappist_1",
     "The sky from Earth": "eclipse moon_phases seasons mars_retrograde",
     "Comets and asteroids": "halley apophis trojans planet_formation",

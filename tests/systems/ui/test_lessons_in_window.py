@@ -135,7 +135,7 @@ def test_any_run_is_handed_out_as_one_file(play):
     assert np.array_equal(at_end_of(window.press("Start again"), 0, 0.3).snapshot.positions, positions)
 
 
-def test_the_tour_is_the_first_scene_in_the_gallery(play):
+def test_the_tour_and_the_solar_system_come_first_in_the_gallery(play):
     window = play().press("Scenes")
-    assert window.texts.index("Lessons") < window.texts.index("To start with")
-    assert window.widget("tour")[1] > window.widget("keplers_laws")[1] > 0
+    assert window.texts.index("To start with") < window.texts.index("Lessons")
+    assert window.widget("tour")[1] > window.widget("solar_system")[1] > window.widget("toy_solar_system")[1] > 0
