@@ -20,7 +20,10 @@ _FLAT_HEATING = 9 * np.pi**2 / 64
 
 
 class Plummer(Crowd):
-    """A star cluster in equilibrium: Plummer's sphere, with isotropic velocities."""
+    """A star cluster in equilibrium: Plummer's sphere, with isotropic velocities.
+
+    It ignores softening, so keep that well under `scale`.
+    """
 
     scale: Annotated[float, Field(gt=0), LENGTH] = 1.0
     """The core's radius. Half of the mass lies within 1.3 times this."""
@@ -47,7 +50,7 @@ class Cloud(Crowd):
     """Bodies spread evenly through a ball or a shell, at rest but for `random_speed` and `rotation_period`."""
 
     distance: Distances = (0.0, 1.0)
-    """From the centre. One number makes a thin shell."""
+    """The range of distances from the centre. One number makes a thin shell."""
     rotation_period: Annotated[float, Field(gt=0), TIME] | None = None
     """Turns the cloud about z like a solid, anticlockwise, once in this time."""
 

@@ -47,7 +47,7 @@ class Crowd(Generator):
     body_mass: Annotated[Range, MASS] | None = None
     """Instead of `mass`: each body's own, drawn evenly from a range."""
     random_speed: Annotated[Range, SPEED] = (0.0, 0.0)
-    """Added to each body's velocity, in a random direction."""
+    """A range of speeds, added to the bodies' velocities in random directions."""
     flat: bool = False
     """Keep positions and velocities in one plane."""
 

@@ -23,7 +23,10 @@ _ARM_PITCH = np.radians(22)
 
 
 class Galaxy(TiltedCrowd):
-    """A rotating disk with a bulge and a dark halo, in equilibrium with the scene's softening."""
+    """An exponential disk with a bulge and a dark halo, in equilibrium with the scene's softening.
+
+    A softening of about a tenth of `scale` suits it. Its first spiral arms are in its colours only.
+    """
 
     scale: Annotated[float, Field(gt=0), LENGTH] = 1.0
     """The disk's density falls by e in this distance. The halo reaches about 25 times as far."""
@@ -36,7 +39,7 @@ class Galaxy(TiltedCrowd):
     toomre_q: float = Field(default=1.5, ge=0, le=5)
     """The disk's random motion. Below 1 it breaks into clumps; above 2 it grows no spiral arms."""
     distance: Distances | None = None
-    """The range of distances that the disk covers."""
+    """The range of distances that the disk covers. By default, all."""
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:

@@ -18,7 +18,7 @@ class Circling(TiltedCrowd):
     default_mass = 0.0
 
     distance: Distances
-    """From the centre."""
+    """From the centre: one number, or a range such as [1, 5]."""
     around: Names = ()
     """A body, or several for their barycentre. By default the centre is the entry's `position`."""
 
@@ -31,7 +31,7 @@ class Circling(TiltedCrowd):
 
 
 class Ring(Circling):
-    """Bodies on circular orbits, evenly spaced in angle."""
+    """Bodies on circular orbits, evenly spaced in angle. Their speeds come from all the scene's forces."""
 
     def _arrange(self, masses: Floats, world: "World") -> Bodies:
         azimuth = 2 * np.pi * np.arange(self.count) / self.count
@@ -40,7 +40,7 @@ class Ring(Circling):
 
 
 class Disk(Circling):
-    """Bodies on circular orbits, scattered at random."""
+    """Bodies on circular orbits, scattered at random. Their speeds come from all the scene's forces."""
 
     slope: float = Field(default=1.0, ge=-10, lt=2)
     """The number of bodies in unit area falls as distance^-slope."""

@@ -31,16 +31,16 @@ _MOON, _ASTEROID = (0.72, 0.72, 0.72), (0.62, 0.54, 0.46)
 
 
 class Universe(Generator):
-    """A star with planets, moons and belts, different for each `seed` of the scene."""
+    """A star with named planets, moons and two belts, different for each `seed` of the scene."""
 
     mass: Annotated[float, Field(gt=0), MASS] = 1.0
-    """The star's."""
+    """The mass of the star."""
     scale: Annotated[float, Field(gt=0), LENGTH] = 1.0
     """The size of the innermost orbit."""
     planets: Annotated[int, Field(ge=1, le=12)] | None = None
-    """How many. By default five to eight."""
+    """How many planets, up to 12. By default five to eight."""
     moons: bool = True
-    """Give the larger planets up to three each."""
+    """Give the larger planets up to three moons each."""
     asteroids: Count = 400
     """How many massless bodies the two belts share."""
 
