@@ -14,7 +14,7 @@ import gravwell  # noqa: F401 - it registers the forces
 from gravwell.engine.astro.time_scales import J2000
 from gravwell.engine.io.catalog import real_bodies
 from gravwell.engine.io.catalog.axes import spin_period
-from gravwell.engine.io.catalog.carrying import PLANETS, carry_planets, carry_satellites
+from gravwell.engine.io.catalog.propagation import PLANETS, carry_planets, carry_satellites
 from gravwell.engine.io.catalog.rows import read_rows
 from gravwell.engine.io.catalog.stored import STATES
 from gravwell.engine.io.formats.ephemeris import KM_PER_AU, ROTATIONS, SECONDS_PER_DAY

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from gravwell.components.render import Kind
 from gravwell.engine.errors import SceneError
-from gravwell.engine.io.output import check_output, check_suffix
 from gravwell.engine.world import world
 from gravwell.engine.world.body import Around, Body
 from gravwell.engine.world.control import Stop
@@ -156,12 +155,8 @@ class World(world.World):
     def export(self, path: str | os.PathLike[str], *, trust: bool = False) -> None:
         """Write it as an editable `.yaml` or `.json` scene, which starts again at time 0. `trust` is as for `save`."""
         from gravwell.engine.io.scene.export import export_scene
-        from gravwell.engine.io.scene.outside import require_sharing
 
-        require_sharing(self, Path(path), trust)
-        check_output(Path(path), self.inputs)
-        check_suffix(Path(path), "a scene", [".yaml", ".yml", ".json"])
-        export_scene(self, Path(path))
+        export_scene(self, Path(path), trust)
 
     def _repr_html_(self) -> str:
         from gravwell.engine.io.notebook.tables import world_table

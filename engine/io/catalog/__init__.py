@@ -2,15 +2,6 @@
 
 from gravwell.engine.io.catalog.bodies import RealBody, real_bodies
 from gravwell.engine.io.catalog.names import find, search
-from gravwell.engine.io.catalog.spawning import primary_in, spawn_in_true_place, spawn_keywords, true_state
+from gravwell.engine.io.catalog.spawning import spawn_in_true_place, spawn_keywords
 
-__all__ = [
-    "RealBody",
-    "find",
-    "primary_in",
-    "real_bodies",
-    "search",
-    "spawn_in_true_place",
-    "spawn_keywords",
-    "true_state",
-]
+__all__ = ["RealBody", "find", "real_bodies", "search", "spawn_in_true_place", "spawn_keywords"]

@@ -12,8 +12,8 @@ from gravwell.engine.astro.time_scales import J2000
 from gravwell.engine.astro.units import Units, unit_size
 from gravwell.engine.io.catalog.axes import axes_at, bulge_of, spin_period, spin_with
 from gravwell.engine.io.catalog.bodies import RealBody
-from gravwell.engine.io.catalog.carrying import UNITS
 from gravwell.engine.io.catalog.places import state_at
+from gravwell.engine.io.catalog.propagation import UNITS
 from gravwell.engine.io.catalog.rows import TABLES, read_rows
 from gravwell.engine.numerics.arrays import Floats
 

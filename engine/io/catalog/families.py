@@ -9,11 +9,10 @@ from gravwell.components import BlackHole, Render
 from gravwell.engine.ecs.entities import name_taken
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.catalog.bodies import SOLAR_SYSTEM, RealBody
-from gravwell.engine.io.catalog.carrying import PLANETS
 from gravwell.engine.io.catalog.names import Match, look_up
 from gravwell.engine.io.catalog.places import own_date
-from gravwell.engine.io.catalog.relativity import add_relativity
-from gravwell.engine.io.catalog.spawning import spawn_in_true_place, spawn_keywords
+from gravwell.engine.io.catalog.propagation import PLANETS
+from gravwell.engine.io.catalog.spawning import add_relativity, spawn_in_true_place, spawn_keywords
 from gravwell.engine.world.body import Body
 from gravwell.engine.world.placing import barycentre
 from gravwell.engine.world.state import capture, restore

@@ -7,7 +7,7 @@ import numpy as np
 
 from gravwell.engine.astro.elements import plane_axes, state_from_elements, true_from_mean
 from gravwell.engine.io.catalog.bodies import RealBody, real_bodies
-from gravwell.engine.io.catalog.carrying import UNITS
+from gravwell.engine.io.catalog.propagation import UNITS
 from gravwell.engine.numerics.arrays import Floats
 
 
@@ -54,9 +54,8 @@ def _mean_anomaly(body: RealBody, date: float) -> float:
         return row.number("mean_anomaly")
     e, true = row.number("e"), math.radians(90 - row.number("arg_periapsis"))
     eccentric = math.atan2(math.sqrt(1 - e * e) * math.sin(true), e + math.cos(true))
-    return math.degrees(eccentric - e * math.sin(eccentric)) + 360 * (date - row.number("transit")) / row.number(
-        "period"
-    )
+    at_transit = math.degrees(eccentric - e * math.sin(eccentric))
+    return at_transit + 360 * (date - row.number("transit")) / row.number("period")
 
 
 def _barycentre(family: list[RealBody], states: dict[RealBody, Floats]) -> Floats:

@@ -6,8 +6,8 @@ from gravwell.components.base.dimensions import LENGTH, SPEED
 from gravwell.engine.astro.time_scales import J2000
 from gravwell.engine.astro.units import Units, unit_size
 from gravwell.engine.io.catalog.bodies import RealBody
-from gravwell.engine.io.catalog.carrying import PLANETS
 from gravwell.engine.io.catalog.other_stars import system_at
+from gravwell.engine.io.catalog.propagation import PLANETS
 from gravwell.engine.io.catalog.stored import is_stored, planets_at, satellites_at, small_body_at
 from gravwell.engine.io.formats.ephemeris import SUN
 from gravwell.engine.numerics.arrays import Floats

@@ -17,6 +17,7 @@ from gravwell.engine.io.catalog.components import components_of, spin_of
 from gravwell.engine.io.catalog.places import earth_moon_barycentre, own_date, state_at
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.world.body import Body
+from gravwell.engine.world.registry import is_built_in
 from gravwell.engine.world.world import World
 
 NEEDS_UNITS = "real bodies need `units: {length: au, time: day, mass: Msun}`, or the like"
@@ -30,13 +31,8 @@ def spawn_keywords(real: RealBody, units: Units | None) -> tuple[list[Component]
     return [*components_of(real, units), Trail()], sizes | {"name": real.name, "kind": real.kind, "color": real.color}
 
 
-def primary_in(world: World, real: RealBody) -> Body | None:
-    """The body that it orbits or, if the world lacks that, the one that that orbits. They are found by name."""
-    return next(filter(None, (_named(world, ancestor) for ancestor in real.ancestors)), None)
-
-
-def true_state(world: World, real: RealBody) -> Floats:
-    """Position and velocity, (2, 3), at the world's present date, from wherever `primary_in` is now."""
+def _true_state(world: World, real: RealBody) -> Floats:
+    """(2, 3), at the world's present date, measured from the nearest of its ancestors that the world has by name."""
     units, date = _units_and_date(world, real)
     ancestor = next((ancestor for ancestor in real.ancestors if _named(world, ancestor)), None)
     if ancestor is None and len(world):
@@ -55,7 +51,7 @@ def spawn_in_true_place(world: World, real: RealBody) -> Body:
     units, date = _units_and_date(world, real)
     if present := _named(world, real):
         raise SceneError(f"this world has {present.name} already")
-    state, (components, keywords) = true_state(world, real), spawn_keywords(real, units)
+    state, (components, keywords) = _true_state(world, real), spawn_keywords(real, units)
     spin = spin_of(real, units, date, world.time, in_true_place=True)
     components = [spin if spin and isinstance(component, Spin) else component for component in components]
     keywords["mass"] = real.mass_in(units, with_moons=True) - _mass_of_moons(world, real, units)
@@ -63,6 +59,13 @@ def spawn_in_true_place(world: World, real: RealBody) -> Body:
     if real.category == "moon" and (planet := _named(world, real.ancestors[0])):
         _take_out(world, body, planet, real.ancestors[0], units)
     return body
+
+
+def add_relativity(world: World) -> None:
+    """Bodies stay in their true places only with it. A world that has it off, or has a law of its own, has chosen."""
+    kind, gravity = world.registry.systems["relativity"], world.schedule.gravity
+    if is_built_in(kind) and gravity and gravity.is_newtonian() and kind not in map(type, world.systems):
+        world.add_system(kind())
 
 
 def holds_moons(planet: RealBody, mass: float, taken: float, units: Units) -> bool:

@@ -7,14 +7,13 @@ import numpy as np
 from gravwell.engine.astro.dates import format_epoch, parse_epoch
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.catalog.bodies import RealBody
-from gravwell.engine.io.catalog.carrying import carry_planets, carry_satellites
+from gravwell.engine.io.catalog.propagation import carry_planets, carry_satellites
 from gravwell.engine.io.catalog.rows import TABLES
-from gravwell.engine.io.formats.ephemeris import SUN
+from gravwell.engine.io.formats.ephemeris import SAME_DATE, SUN
 from gravwell.engine.numerics.arrays import Floats
 
 STATES = TABLES / "states.npz"
 """A table for the planets, for each host's satellites and for each small body: a date and then the states, a row."""
-_SAME_DATE = 1e-8  # days: Julian dates are printed to about this
 _MOST_YEARS, _MOST_YEARS_FOR_SATELLITES = 10_000, 500  # a few minutes of integration
 
 
@@ -50,18 +49,15 @@ def is_stored(name: str) -> bool:
     return name in _tables()
 
 
-def stored_dates(name: str) -> Floats:
-    return _tables()[name][:, 0]
-
-
 def _nearest(name: str, date: float, most_years: float, what: str) -> tuple[float, Floats]:
-    row = _tables()[name][np.abs(stored_dates(name) - date).argmin()]
+    table = _tables()[name]
+    row = table[np.abs(table[:, 0] - date).argmin()]
     if abs(row[0] - date) > 365.25 * most_years:
         raise SceneError(
             f"carrying {what} to {format_epoch(date)} would take too long, "
             f"being over {most_years:,} years from {format_epoch(row[0])}"
         )
-    return date if abs(row[0] - date) < _SAME_DATE else float(row[0]), row[1:].reshape(2, -1, 3)
+    return date if abs(row[0] - date) < SAME_DATE else float(row[0]), row[1:].reshape(2, -1, 3)
 
 
 @functools.cache

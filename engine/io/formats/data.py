@@ -53,10 +53,3 @@ def read_data(data: object, source: str) -> Node:
         return here.holding(value)
 
     return build(data, "", 0)
-
-
-def texts_in(node: Node) -> list[str]:
-    if isinstance(node.value, dict | list):
-        items = node.value.values() if isinstance(node.value, dict) else node.value
-        return [text for item in items for text in texts_in(item)]
-    return [node.value] if isinstance(node.value, str) else []

@@ -64,6 +64,14 @@ class Node:
             return [node.plain() for node in self.value]
         return self.value
 
+    def texts(self) -> Iterator[str]:
+        """Of every value within it."""
+        if isinstance(self.value, dict | list):
+            for item in self.value.values() if isinstance(self.value, dict) else self.value:
+                yield from item.texts()
+        elif self.value is not None:
+            yield self.as_text()
+
     def as_text(self) -> str:
         if isinstance(self.value, dict | list) or self.value is None:
             raise self.error("expected a name or some text here")

@@ -13,6 +13,7 @@ BARYCENTRE = "Solar System Barycenter"
 KM_PER_AU = 149597870.7
 SECONDS_PER_DAY = 86400.0
 GM_SUN = 132712440041.279419  # km^3/s^2, DE440
+SAME_DATE = 1e-8  # days: Julian dates are printed to about this
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,9 @@ from typing import Any, TextIO
 
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.formats.document import Node
-from gravwell.engine.limits import MAX_BODIES, MAX_SCENE_BYTES
+from gravwell.engine.limits import MAX_SCENE_BYTES, check_body_count
 
 _BLOCK = 2**20
-_HEADING_LINES = 100
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _NOT_TEXT = {
     **dict.fromkeys((".zip", ".7z", ".tar", ".tgz", ".zst"), "this file is compressed: unpack it"),
@@ -62,20 +61,13 @@ def read_whole(path: Path, where: str) -> bytes:
 
 @contextmanager
 def open_lines(path: Path, encoding: str = "utf-8-sig", advice: str = "") -> Iterator[TextIO]:
-    """A data file with a body on each line, unless it has more lines than a scene may have bodies."""
-    with open_counted(path, encoding, advice) as (file, _):
-        yield file
-
-
-@contextmanager
-def open_counted(path: Path, encoding: str, advice: str) -> Iterator[tuple[TextIO, int]]:
-    """`open_lines`, with the number of line ends."""
+    """A data file with a body on each line but the first, unless that is more bodies than a scene may have."""
     opener = _OPENERS.get(path.suffix.lower(), open)
     try:
         with opener(path, "rt", encoding=encoding) as file:
-            count = _check_length(file, path)
+            _check_length(file, path)
         with opener(path, "rt", encoding=encoding, newline="") as file:
-            yield file, count
+            yield file
     except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error):
         raise SceneError(f"{path}: this is not a whole {path.suffix} file: it is damaged, or misnamed") from None
     except UnicodeError:
@@ -87,7 +79,8 @@ def open_counted(path: Path, encoding: str, advice: str) -> Iterator[tuple[TextI
         raise SceneError(f"{path}: cannot be read: {error.strerror or error}") from None
 
 
-def _check_length(file: TextIO, path: Path) -> int:
+def _check_length(file: TextIO, path: Path) -> None:
+    """Without parsing, so that too large a file is refused at once."""
     lines = 0
     while block := file.read(_BLOCK):
         if "\0" in block:
@@ -95,6 +88,8 @@ def _check_length(file: TextIO, path: Path) -> int:
         if len(block) == _BLOCK and "\n" not in block:
             raise SceneError(f"{path}:{lines + 1}:1: this line is over 1 MB long: is it the right file?")
         lines += block.count("\n")
-        if lines > MAX_BODIES + _HEADING_LINES:
-            raise SceneError(f"{path}: too many lines: the limit is {MAX_BODIES:,} bodies")
-    return lines
+        rows = lines - block.endswith("\n")
+        try:
+            check_body_count(rows)
+        except SceneError as error:
+            raise SceneError(f"{path}:{rows + 1}:1: at a body for each line so far, {error}") from None

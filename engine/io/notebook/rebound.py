@@ -17,7 +17,6 @@ from gravwell.engine.errors import SceneError
 from gravwell.engine.io.notebook.optional import require
 from gravwell.engine.io.scene.loader import load_scene
 from gravwell.engine.io.scene.system_list import default_systems
-from gravwell.engine.physics.gravity import gravity_is_exact
 from gravwell.engine.world.log import log
 from gravwell.engine.world.state import AnyWorld
 from gravwell.engine.world.world import World
@@ -61,7 +60,7 @@ def world_from(kind: type[AnyWorld], simulation: Any) -> AnyWorld:
     mass, radius, state = np.zeros(simulation.N), np.zeros(simulation.N), np.zeros((simulation.N, 6))
     _synchronized(simulation).serialize_particle_data(m=mass, r=radius, xyzvxvyvz=state)
     passive = mass[min(simulation.N_active, simulation.N) :]
-    has_passive_mass = passive.any()
+    has_passive_mass = bool(passive.any())
     if not simulation.testparticle_type:
         passive[:] = 0
     names = _unique([particle.name for particle in simulation.particles], world)
@@ -86,7 +85,7 @@ def _other_methods(simulation: Any, world: World) -> Iterator[str]:
     """Each with the words that give the nearest thing here."""
     if simulation.gravity == "tree":
         yield 'the tree: `world.system("gravity").method = "tree"`'
-    elif simulation.gravity != "none" and not gravity_is_exact(world):
+    elif simulation.gravity != "none" and not world.system("gravity").is_exact(world):
         yield 'direct summation: `world.system("gravity").method = "direct"`'
     integrator, choose = simulation.integrator.name.decode(), 'world.system("integration").method = '
     if method := _FIXED_STEPS.get(integrator):

@@ -11,7 +11,7 @@ from gravwell.engine.astro.radians import look_like_radians
 from gravwell.engine.astro.units import describe, unit_size
 from gravwell.engine.io.formats.document import Node
 from gravwell.engine.io.formats.ephemeris import Ephemeris
-from gravwell.engine.io.formats.tables import DATES, Orbits, Table, designations, first_few
+from gravwell.engine.io.formats.tables import DATES, OrbitRows, Table, designations, first_few
 from gravwell.engine.io.scene.groups import Directory, Part, total_mass
 from gravwell.engine.io.scene.spec import TableSpec
 from gravwell.engine.numerics.arrays import Floats
@@ -36,13 +36,15 @@ class Rows(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def rows_of(table: Table, node: Node, spec: TableSpec, directory: Directory, epoch: float | None, world: World) -> Rows:
+def table_rows(
+    table: Table, node: Node, spec: TableSpec, directory: Directory, epoch: float | None, world: World
+) -> Rows:
     """A table of positions is left as it is."""
     if not table.header.has_elements:
         for key in (key for key in ("epoch", "select") if getattr(spec, key) is not None):
             raise node.value[key].error(f"{key}: this is for orbital elements, and {table.path} gives positions")
         return Rows(table, np.zeros(len(table.lines), bool), None)
-    orbits = Orbits(table, has_units=world.units is not None)
+    orbits = OrbitRows(table, has_units=world.units is not None)
     if not spec.around:
         hosts = first_few(list(dict.fromkeys(table.texts.get("host", [])))) or "Sun"
         raise orbits.error(
@@ -86,7 +88,7 @@ def rows_of(table: Table, node: Node, spec: TableSpec, directory: Directory, epo
     return Rows(kept, is_particle, file)
 
 
-def _states(orbits: Orbits, mu: Floats, epoch: float | None, world: World) -> tuple[Floats, Floats]:
+def _states(orbits: OrbitRows, mu: Floats, epoch: float | None, world: World) -> tuple[Floats, Floats]:
     """With their dates, which are NaN if nothing is dated. A row without a date holds at the scene's epoch."""
     own = orbits["epoch"]
     if world.units is None:  # its times are the scene's, and its rows go on alone to time 0
@@ -109,7 +111,7 @@ def _commonest(dates: Floats) -> float:
     return float(values[np.lexsort((firsts, -counts))[0]])
 
 
-def _check_units(orbits: Orbits, mu: Floats, mass: Floats, primaries: list[Part], name: str, world: World) -> None:
+def _check_units(orbits: OrbitRows, mu: Floats, mass: Floats, primaries: list[Part], name: str, world: World) -> None:
     """A column without a unit is read in the scene's. That is refused where it makes nonsense."""
     bare, units, q = orbits.table.bare, world.units, orbits.periapsis(mu)
 
@@ -148,7 +150,7 @@ def _check_units(orbits: Orbits, mu: Floats, mass: Floats, primaries: list[Part]
             orbits.table.warnings.append(str(orbits.error("period", message)))
 
 
-def _note_what_is_missing(orbits: Orbits, spec: TableSpec, epoch: float | None) -> None:
+def _note_what_is_missing(orbits: OrbitRows, spec: TableSpec, epoch: float | None) -> None:
     table, count = orbits.table, len(orbits.rows)
 
     def note(lacks: np.ndarray, message: str) -> None:
@@ -164,7 +166,9 @@ def _note_what_is_missing(orbits: Orbits, spec: TableSpec, epoch: float | None) 
         note(is_undated, "a date, so they hold at the scene's epoch: for another, add `epoch` beside `table`")
 
 
-def _is_in_scene(orbits: Orbits, states: Floats, mu: Floats, primaries: list[Part], directory: Directory) -> np.ndarray:
+def _is_in_scene(
+    orbits: OrbitRows, states: Floats, mu: Floats, primaries: list[Part], directory: Directory
+) -> np.ndarray:
     """JPL lists Pluto, which the scene may have. But the asteroid Europa is no moon, so orbits are compared too."""
     known, names = directory.single_bodies(), orbits.names
     is_twin = np.zeros(len(names), bool)

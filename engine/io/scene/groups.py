@@ -52,6 +52,10 @@ class Group:
         return len(self.mass)
 
     @property
+    def in_true_place(self) -> bool:
+        return bool(self.real and self.real.in_true_place)
+
+    @property
     def label(self) -> str:
         return repr(self.spec.name) if self.spec.name else "this entry"
 

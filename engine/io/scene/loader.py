@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gravwell.components.base.fields import Mark
 from gravwell.engine.astro.units import Units
-from gravwell.engine.io.catalog.relativity import add_relativity
-from gravwell.engine.io.formats.data import read_data, texts_in
+from gravwell.engine.io.catalog.spawning import add_relativity
+from gravwell.engine.io.formats.data import read_data
 from gravwell.engine.io.formats.document import Node
 from gravwell.engine.io.formats.files import folder_of
 from gravwell.engine.io.plugins.loading import Plugin, build_registry
@@ -54,12 +54,12 @@ def load_scene(
     places = add_systems(world, source.systems, validator)
     listed = _listed(source, _epochs(source, settings, validator), world)
     entries = [read_entry(item.node, world, validator, item.real) for item in listed]
-    if any(entry.real and entry.real.replaced is not None for entry in entries):
+    if any(entry.real and entry.real.in_true_place for entry in entries):
         add_relativity(world)
     attach_files(world, validator.references)
     populate(world, entries, [item.epoch for item in listed], validator.references[Mark.BODY], settings.recenter)
     if trust is not True and source.files:
-        typed = [] if isinstance(scene, str) else texts_in(source.root)
+        typed = [] if isinstance(scene, str) else source.root.texts()
         note_outside_files(world, [*(file for file, _ in named), *map(Path, typed)], overrides)
     check_camera(world, source.settings.get("camera"))
     if settings.recenter:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.plugins.trust import BUILT_IN_SCENES
-from gravwell.engine.io.scene.overrides import typed_texts
+from gravwell.engine.io.scene.overrides import parse_override
 from gravwell.engine.world.world import World
 
 
@@ -13,7 +13,7 @@ def note_outside_files(world: World, named: Sequence[Path], overrides: Sequence[
     """A link counts as its target. The `named` files have had consent, as has one that the user gave to `--set`."""
     scene, *others = world.sources
     folders = scene.parent.resolve(), scene.resolve().parent, BUILT_IN_SCENES
-    agreed = {*named, *map(Path, typed_texts(overrides))}
+    agreed = {*named, *(Path(text) for override in overrides for text in parse_override(override)[1].texts())}
     files = dict.fromkeys(file.resolve() for file in others if file not in agreed)
     world.info.outside_files = tuple(str(file) for file in files if not any(map(file.is_relative_to, folders)))
 

@@ -1,6 +1,6 @@
 """`--set KEY=VALUE`: finding its place in a scene's nodes, and applying it to a world that is under way."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -100,18 +100,13 @@ def apply_change(world: World, key: str, value: Node) -> None:
 def _typed_references(world: World, value: Node, validator: Validator) -> dict[Mark, list[Node]]:
     """The others were there already, and a save's maker may have chosen them."""
     typed = {
-        mark: [node for node in nodes if node.as_text() in _texts(value)]
+        mark: [node for node in nodes if node.as_text() in value.texts()]
         for mark, nodes in validator.references.items()
     }
     for node in typed[Mark.BODY]:
         if node.as_text() not in world:
             raise value.error(f"there is no body named {node.as_text()!r}")
     return typed
-
-
-def typed_texts(overrides: Sequence[str]) -> set[str]:
-    """All the values in them."""
-    return {text for override in overrides for text in _texts(parse_override(override)[1])}
 
 
 def set_kind(body: Body, kind: Kind) -> None:
@@ -203,14 +198,6 @@ def as_node(data: Any, place: Node) -> Node:
     if isinstance(data, dict):
         return place.holding({key: as_node(item, place) for key, item in data.items()})
     return place.holding([as_node(item, place) for item in data] if isinstance(data, list) else data)
-
-
-def _texts(node: Node) -> Iterator[str]:
-    if isinstance(node.value, dict | list):
-        for item in node.value.values() if isinstance(node.value, dict) else node.value:
-            yield from _texts(item)
-    elif node.value is not None:
-        yield node.as_text()
 
 
 def _index(step: str, count: int, value: Node) -> int:

@@ -187,7 +187,7 @@ def find_systems(
 
 def _is_real_moon(group: Group, planet: _Planet) -> bool:
     real = group.real
-    return bool(real and real.replaced is not None and real.body.parent and real.body.parent.name == planet.name)
+    return bool(real and real.in_true_place and real.body.parent and real.body.parent.name == planet.name)
 
 
 def _barycentre_names(planet: _Planet) -> list[str]:

@@ -9,10 +9,12 @@ from gravwell.components import BlackHole
 from gravwell.engine.astro.dates import format_epoch
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.formats.document import Node
-from gravwell.engine.io.scene.entries import Entry, make_group
+from gravwell.engine.io.scene.entries import Entry
+from gravwell.engine.io.scene.entry_groups import make_group
 from gravwell.engine.io.scene.groups import Directory, Group, joined
+from gravwell.engine.io.scene.imports import propagate_imports
 from gravwell.engine.io.scene.placement import Placement
-from gravwell.engine.io.scene.propagation import propagate, propagate_imports
+from gravwell.engine.io.scene.propagation import propagate
 from gravwell.engine.io.scene.real_places import RealPlaces, default_epoch, note_estimates
 from gravwell.engine.io.scene.rounding import check_groups, check_pairs, check_speeds, new_origin, size_of
 from gravwell.engine.limits import check_body_count

@@ -44,6 +44,10 @@ class RealEntry:
     is_barycentre: bool = False
     """It has been placed at the barycentre of its moons."""
 
+    @property
+    def in_true_place(self) -> bool:
+        return self.replaced is not None
+
 
 @dataclass(eq=False)
 class Listed:

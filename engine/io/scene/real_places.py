@@ -27,7 +27,7 @@ _QUICK_DAYS = 105 * 365.25  # from J2000
 
 def default_epoch(groups: Sequence[Group]) -> float | None:
     """For a scene that has none."""
-    dates = [own_date(_real(group).body) for group in groups if _is_true(group)]
+    dates = [own_date(_real(group).body) for group in groups if group.in_true_place]
     return next((date for date in dates if date != J2000), J2000) if dates else None
 
 
@@ -60,7 +60,7 @@ class RealPlaces:
         for group in sorted((g for g in self.new if g.real), key=lambda group: len(_real(group).body.ancestors)):
             try:
                 self._turn(group)
-                if _is_true(group):
+                if group.in_true_place:
                     self._place(group)
             except SceneError as error:
                 advice = "change `epoch`, or give it an `orbit` or a `position`"
@@ -77,7 +77,7 @@ class RealPlaces:
             for group, rows in family:
                 if group is host.group or not (group.around and group in self.new):
                     group.state[:, rows] -= np.asarray(shift)[:, None]
-        for group in filter(_is_true, self.new):
+        for group in (group for group in self.new if group.in_true_place):
             given = np.array([group.spec.position, group.spec.velocity])
             group.state[:, 0] = np.where(np.asarray(_real(group).replaced), given, group.state[:, 0])
 
@@ -89,7 +89,7 @@ class RealPlaces:
         date = self.world.info.epoch or self.date
         if spin is None or "pole" in given:
             return
-        if true := spin_of(_real(group).body, self.units, date, in_true_place=_is_true(group)):
+        if true := spin_of(_real(group).body, self.units, date, in_true_place=group.in_true_place):
             tilt = spin.tilt
             spin.pole, spin.meridian = true.pole, spin.meridian if "meridian" in given else true.meridian
             if "tilt" in given:  # it leans the way that it really does, so the seasons keep their dates
@@ -163,7 +163,8 @@ class RealPlaces:
 
     def _take_moons_out(self) -> None:
         """Those of the catalogue, and any body with a moon's name that is typed beside a planet of the catalogue."""
-        real = sorted((group for group in self.new if group.real), key=_is_true, reverse=True)  # before any copy
+        real = [group for group in self.new if group.real]
+        real.sort(key=lambda group: not group.in_true_place)  # before any copy
         found = [(Part(group, slice(0, 1)), _real(group).body) for group in real]
         for body in real_bodies().values():
             if body.category == "moon" and (part := self._named(body)) and part.group in self.new:
@@ -178,7 +179,7 @@ class RealPlaces:
             taken.add((host.group, body))
             if planet.system_gm and not (host.group.real and host.group.spec.mass is not None):
                 host.group.mass[host.rows] -= min(total_mass([moon]), body.mass_in(self.units))
-            if (moon.group.spec.orbit or _is_true(moon.group)) and not host.group.spec.orbit:
+            if (moon.group.spec.orbit or moon.group.in_true_place) and not host.group.spec.orbit:
                 self.moons[_name(host), planet].append(moon)
 
     def _holds(self, host: Part, planet: RealBody, moon: Part, taken: set[tuple[Group, RealBody]]) -> bool:
@@ -196,7 +197,7 @@ class RealPlaces:
         if moon.group.spec.orbit:
             return len(moon.group) == 1 and moon.group.around == (_name(host),)
         distance = np.linalg.norm(barycentre([moon])[0] - barycentre([host])[0])
-        return _is_true(moon.group) or bool(distance < self.units.convert(_REACH, LENGTH))
+        return moon.group.in_true_place or bool(distance < self.units.convert(_REACH, LENGTH))
 
 
 def _real(group: Group) -> RealEntry:
@@ -204,13 +205,9 @@ def _real(group: Group) -> RealEntry:
     return group.real
 
 
-def _is_true(group: Group) -> bool:
-    return bool(group.real and group.real.replaced is not None)
-
-
 def _is_far_moon(group: Group) -> bool:
     """Ours comes with the planets."""
-    return _is_true(group) and _real(group).body.category == "moon" and _real(group).body.name != "Moon"
+    return group.in_true_place and _real(group).body.category == "moon" and _real(group).body.name != "Moon"
 
 
 def _is_absolute(group: Group) -> bool:

@@ -4,7 +4,7 @@ from pytest import approx
 from real_sky import angle, errors, offset, positions_on
 
 import gravwell
-from gravwell.engine.io.catalog import find, primary_in, real_bodies, search, spawn_in_true_place, spawn_keywords
+from gravwell.engine.io.catalog import find, real_bodies, search, spawn_in_true_place, spawn_keywords
 
 
 def test_the_catalogue_has_every_kind():
@@ -43,7 +43,7 @@ def test_a_moon_joins_a_world_that_is_under_way():
     mass, momentum, centre = world.masses.sum(), world.masses @ world.velocities, world["Pluto"].position
     for name in "Charon", "Io", "Europa":
         spawn_in_true_place(world, find(name))
-    assert primary_in(world, find("Io")) == world["Jupiter"]
+    assert world["Io"].orbit().around == "Jupiter"
     true = {names: place for names, place in positions_on(date).items() if names[0] in ("Io", "Europa")}
     assert max(errors(world, true).values()) < 3
     assert world.masses.sum() == approx(mass, rel=1e-15)

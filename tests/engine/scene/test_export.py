@@ -6,7 +6,6 @@ from pytest import approx
 
 import gravwell
 from gravwell.components import BlackHole, Render, Surface, Trail
-from gravwell.engine.io.scene.export import export_scene
 from gravwell.engine.io.scene.validation import scene_values
 from gravwell.systems import DragSystem
 
@@ -39,7 +38,7 @@ def described(world):
 def test_an_exported_world_loads_as_it_was(load, file):
     world = load(SCENE)
     world.step(3)
-    export_scene(world, file)
+    world.export(file)
     again = gravwell.load(file)
     assert described(again) == described(world)
     assert (again.time, again.info.epoch) == (0, approx(world.info.epoch + 1.5, abs=1e-9))
@@ -49,25 +48,25 @@ def test_an_exported_world_loads_as_it_was(load, file):
 @pytest.mark.slow
 def test_a_crowd_goes_into_a_table_beside_the_scene(load):
     world = load("bodies: [{name: A, mass: 1}, {generate: {cloud: {count: 2500}}, render: {color: gold}}]")
-    export_scene(world, "out.yaml")
+    world.export("out.yaml")
     assert Path("out.yaml").stat().st_size < 1000
     assert described(gravwell.load("out.yaml")) == described(world)
 
 
 def test_an_export_overwrites_no_table_that_it_came_from(load):
-    export_scene(load("bodies: [generate: {cloud: {count: 2500}}]"), "out.yaml")
+    load("bodies: [generate: {cloud: {count: 2500}}]").export("out.yaml")
     with pytest.raises(gravwell.SceneError, match="one of the inputs"):
-        export_scene(load("bodies: [table: out.yaml.1.csv]"), "out.yaml")
+        load("bodies: [table: out.yaml.1.csv]").export("out.yaml")
 
 
 def test_a_world_built_in_python_keeps_its_lack_of_systems(load, world):
     world.spawn(mass=1)
-    export_scene(world, "out.yaml")
+    world.export("out.yaml")
     assert not any(system.enabled for system in gravwell.load("out.yaml").systems)
 
 
 def test_a_plugins_components_and_parameters_are_kept(air):
-    export_scene(gravwell.load(air / "air.yaml", trust=True), air / "out.yaml")
+    gravwell.load(air / "air.yaml", trust=True).export(air / "out.yaml")
     assert gravwell.load(air / "out.yaml", trust=True)["probe"].acceleration == approx([-3, 0, 0])
 
 

@@ -10,7 +10,7 @@ from pytest import approx
 
 from gravwell import SceneError
 from gravwell.engine.astro.units import Units
-from gravwell.engine.io.formats.tables import read_table, reader
+from gravwell.engine.io.formats.tables import read_table
 
 SI, CLUSTER = Units(), Units("pc", "Myr", "Msun")
 SUN, AU, PARSEC = 1.98841e30, 1.495978707e11, 3.08567758e16  # kg and m
@@ -208,9 +208,9 @@ def test_an_archive_is_refused_as_what_it_is(tmp_path, name, cause):
         read_table(tmp_path / name, None)
 
 
-@pytest.mark.parametrize("end", ["", "\n", "\n\n# the end\n,,\n"])
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
 def test_one_row_too_many_is_refused_before_any_is_parsed(read, monkeypatch, end):
-    monkeypatch.setattr(reader, "MAX_BODIES", 3)
+    monkeypatch.setattr("gravwell.engine.limits.MAX_BODIES", 3)
     assert len(read("mass,x,y" + "\n1,2,3" * 3 + end).lines) == 3
-    with pytest.raises(SceneError, match="has 4 rows, and the limit is 3"):
+    with pytest.raises(SceneError, match=r"t\.csv:5:1: .* 4 bodies, and the limit is 3"):
         read("mass,x,y" + "\n1,not a number,3" * 4 + end)

@@ -10,6 +10,8 @@ DELIMITERS = (",", ";", "\t", "|", " ")
 
 GAP = re.compile(r"\s{2,}|\t")
 RULE = re.compile(r"[\s=:+|*-]*|```\w*\s*")  # as under a header, or round a table copied from Markdown
+SUM = r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt)"
+TOTAL = re.compile(rf"\s*{SUM}( mass)?:?\s*", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[-+\N{MINUS SIGN}]?[.,]?\d[\d.,]*(?:[eEdD][-+]?\d+)?\s*")
 _WORD = re.compile(r'"(?:[^"]|"")*"|\S+')
 

@@ -13,7 +13,7 @@ from gravwell.engine.io.formats.table_writer import BODY_COLUMNS
 from gravwell.engine.io.formats.tables.cells import error_at
 from gravwell.engine.io.formats.tables.header import Header
 from gravwell.engine.io.formats.tables.headings import DIMENSIONS, POSITION, VELOCITY, Heading
-from gravwell.engine.io.formats.tables.remarks import Mention, mentions
+from gravwell.engine.io.formats.tables.remarks import StatedUnit, stated_units
 
 _OWN_OUTPUT = {"", "id", "time", *(element.name.replace("_", "") for element in fields(Orbit))}
 _NO_UNIT = re.compile(
@@ -45,7 +45,7 @@ class Columns:
                 raise self._error(index, f"there are two columns called {heading.column!r}: keep one")
         texts = {heading.text.lower() for heading in header.headings if not (heading.column or heading.is_time)}
         ignored = {*texts, *(text.replace("_", " ") for text in texts)} - {""}
-        self._mentions = [mention for line, text in header.remarks for mention in mentions(line, text, ignored)]
+        self._remarked = [it for line, text in header.remarks for it in stated_units(line, text, ignored)]
         self.bare: list[str] = []
         scales = {name: scale for vector in self._VECTORS for name, scale in self._scales(vector).items()}
         self.numbers = [Column(name, index, DIMENSIONS[name], scales[name]) for name, index in self._indices.items()]
@@ -99,7 +99,7 @@ class Columns:
 
     def _stated_scale(self, vector: str, name: str) -> float | None:
         stated = self._stated(vector)
-        loose = [it for it in self._mentions if not it.column and it.dimension == DIMENSIONS[name]]
+        loose = [it for it in self._remarked if not it.column and it.dimension == DIMENSIONS[name]]
         if vector == "radius":  # the positions' unit may or may not be meant for it too
             loose += self._stated("x")
         if not (found := stated or loose):
@@ -122,8 +122,8 @@ class Columns:
             )
         return size
 
-    def _stated(self, vector: str) -> list[Mention]:
-        stated = [mention for mention in self._mentions if mention.column == vector]
+    def _stated(self, vector: str) -> list[StatedUnit]:
+        stated = [it for it in self._remarked if it.column == vector]
         if stated or vector != "vx":
             return stated
         lengths, times = self._stated("x")[:2], self._stated("time")[:2]

@@ -12,7 +12,7 @@ from gravwell.engine.astro.time_scales import J2000
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.formats.tables.headings import Heading
 from gravwell.engine.io.formats.tables.numbers import is_missing
-from gravwell.engine.io.formats.tables.reader import Table
+from gravwell.engine.io.formats.tables.table import Table
 from gravwell.engine.numerics.arrays import Floats
 
 _GROUPED = re.compile(r"(\d)([,.'\s])(\d{3})\2(\d{3})(?:[.,](\d+))?")  # 2,460,000.5 or 2.460.000,5

@@ -6,24 +6,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gravwell.engine.astro.elements import state_from_elements, true_from_mean
 from gravwell.engine.errors import SceneError, suggest
-from gravwell.engine.io.formats.tables.cells import error_at
+from gravwell.engine.io.formats.tables.cells import TOTAL, error_at
 from gravwell.engine.io.formats.tables.columns import first_few
 from gravwell.engine.io.formats.tables.date_cells import read_dates
 from gravwell.engine.io.formats.tables.element_columns import is_from_jpl
 from gravwell.engine.io.formats.tables.element_headings import DATES
 from gravwell.engine.io.formats.tables.headings import ANGLES, POSITION, SIZES, VELOCITY
-from gravwell.engine.io.formats.tables.reader import TOTAL, Table
-from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.io.formats.tables.table import Table
+from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 
 _NEARLY_PARABOLIC = 0.9  # above this e, rounding spoils a and the mean anomaly more than q and tp
 _FULL_NAME = re.compile(r"(?:(\d+) (?![A-Z]{2}\d*$)|(\d+[PDI](?:-\w+)?)/)?(.*?) ?(?:\((.*)\))?")
 _FROM_SKY = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])  # an edge-on orbit into the xy plane, and us along x
-
-Mask = NDArray[np.bool_]
 
 
 def designations(name: str) -> list[str]:
@@ -32,7 +29,7 @@ def designations(name: str) -> list[str]:
     return [name, *filter(None, (*parts.groups(), name.partition(" (")[0]))] if parts else [name]
 
 
-class Orbits:
+class OrbitRows:
     """`orbits[column]` has its numbers for the `rows` that are kept, with NaN for those that are not given."""
 
     def __init__(self, table: Table, has_units: bool) -> None:
@@ -57,11 +54,11 @@ class Orbits:
     def lines(self) -> list[int]:
         return [self.table.lines[row] for row in self.rows.tolist()]
 
-    def has(self, *columns: str) -> Mask:
+    def has(self, *columns: str) -> Bools:
         """For each row, whether it gives any of them."""
         return np.asarray(np.any([~np.isnan(self[column]) for column in columns], axis=0))
 
-    def keep(self, rows: Mask | Ints | list[bool]) -> None:
+    def keep(self, rows: Bools | Ints | list[bool]) -> None:
         self.rows = self.rows[np.asarray(rows)] if len(self.rows) else self.rows
 
     def choose(self, primaries: Sequence[str], select: Sequence[str] | None) -> None:
@@ -131,7 +128,7 @@ class Orbits:
         more = f"; so is line {others_named}" if len(faults) == 2 else more
         table.warnings.append(f"{table.path}:{first}:1: {faults[first]}. This row is left out{more}")
 
-    def _flaws(self) -> list[tuple[Mask, str]]:
+    def _flaws(self) -> list[tuple[Bools, str]]:
         e = np.nan_to_num(self["e"], posinf=np.inf)
         a, q, period = (self[name] for name in SIZES)
         has_a, has_period = np.isfinite(a) & (a != 0) & (e != 1), (period > 0) & (period < np.inf) & (e < 1)

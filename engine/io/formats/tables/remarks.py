@@ -22,7 +22,7 @@ _BEFORE_A_UNIT = {"in", "of", ":", "=", "(", "["}
 _LONGEST_UNIT = 4  # words
 
 
-class Mention(NamedTuple):
+class StatedUnit(NamedTuple):
     line: int
     unit: str
     dimension: Dimension
@@ -30,7 +30,7 @@ class Mention(NamedTuple):
     """`x` and `vx` stand for their vectors. It is empty where the text does not say what has this unit."""
 
 
-def mentions(line: int, text: str, ignored: Collection[str]) -> list[Mention]:
+def stated_units(line: int, text: str, ignored: Collection[str]) -> list[StatedUnit]:
     """A unit that follows one of the `ignored` headings, which are in lower case, is that column's and is left out."""
     text = text[:500]
     is_list = bool(re.search(r"(?i)(?<!astronomical )\bunits?\b|^\W*(?-i:SI|MKS|cgs)\W*$", text))
@@ -39,7 +39,7 @@ def mentions(line: int, text: str, ignored: Collection[str]) -> list[Mention]:
             text, count = re.subn(system, f", {units},", text)
             is_list |= bool(count)
     tokens = [token.rstrip(".") for token in _TOKEN.findall(text)]
-    return [Mention(line, *found) for found in _scan(tokens, is_list, ignored)]
+    return [StatedUnit(line, *found) for found in _scan(tokens, is_list, ignored)]
 
 
 def _scan(tokens: list[str], is_list: bool, ignored: Collection[str]) -> Iterator[tuple[str, Dimension, str]]:

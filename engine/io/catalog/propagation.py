@@ -1,14 +1,17 @@
-"""The models that carry real bodies from one date to another. States are (2, N, 3), in au and days."""
+"""Integrates real bodies from one date to another. States are (2, N, 3), and the catalogue's are in au and days."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from gravwell.components import Component
 from gravwell.engine.astro.units import Units
+from gravwell.engine.ecs.system import System
 from gravwell.engine.io.catalog.axes import axes_at, bulge_of, spin_period, spin_with
 from gravwell.engine.io.catalog.bodies import RealBody, real_bodies
 from gravwell.engine.io.formats.ephemeris import SUN
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world.registry import BUILT_IN
 from gravwell.engine.world.world import World
 
@@ -47,17 +50,37 @@ def _carry(
 ) -> Floats:
     if start == end:
         return state
-    world = World(abs(end - start), units=UNITS)
+    shapes = {
+        row: [spin_with(body, axes_at(body, (start + end) / 2), spin_period(body), UNITS), bulge]
+        for row, body in oblate.items()
+        if (bulge := bulge_of(body, UNITS))
+    }
+    forces = [BUILT_IN.systems["relativity"]()] if is_relativistic else []
+    return integrate(masses, state, shapes, forces, end - start, UNITS)
+
+
+def integrate(
+    masses: Sequence[float] | Floats,
+    state: Floats,
+    shapes: Mapping[int, Sequence[Component]],
+    forces: Sequence[System],
+    span: float,
+    units: Units | None,
+    on_path: Callable[[Spline], None] | None = None,
+) -> Floats:
+    """The state after so long, under exact gravity and these forces. `shapes` are the spins and bulges, by row."""
+    world = World(abs(span), units=units)
     world.quiet = True
     entities = world.spawn_many(mass=masses, position=state[0], velocity=state[1])
-    for row, body in oblate.items():
-        if bulge := bulge_of(body, UNITS):
-            world[int(entities[row])].add(spin_with(body, axes_at(body, (start + end) / 2), spin_period(body), UNITS))
-            world[int(entities[row])].add(bulge)
+    for row, components in shapes.items():
+        for component in components:
+            world[entities.item(row)].add(component)
     world.add_system(BUILT_IN.systems["gravity"].model_validate({"method": "direct"}))
     world.add_system(BUILT_IN.systems["integration"].model_validate({"method": "radau"}))
     world.remove_system("monitor")
-    if is_relativistic:
-        world.add_system(BUILT_IN.systems["relativity"]())
-    world.run(until=end - start)
+    for force in forces:
+        world.add_system(force)
+    if on_path:
+        world.on(Spline, on_path)
+    world.run(until=span)
     return np.array([world.positions, world.velocities])
