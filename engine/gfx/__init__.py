@@ -1,1 +1,1 @@
-"""The one place that configures GL: context, camera, shaders and render targets."""
+"""OpenGL, the camera, the Frame that systems draw into, and the graphics card as a processor."""

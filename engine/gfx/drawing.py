@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from gravwell.components.base.fields import parse_color
 from gravwell.engine.gfx.lines import Lines
 from gravwell.engine.gfx.reference import unit
-from gravwell.engine.gfx.text import TextAtlas
+from gravwell.engine.gfx.text import draw_texts
 from gravwell.engine.numerics.arrays import Floats
 
 if TYPE_CHECKING:
@@ -31,8 +31,9 @@ _BARB = 8.0  # pixels
 
 @dataclass(frozen=True)
 class Drawing:
-    """Positions are those of the snapshot, and sizes are pixels of the window.
+    """Lines, marks and text over the picture: this is `frame.draw`.
 
+    Positions are the snapshot's own, whatever the frame of reference, and widths and sizes are pixels of the window.
     A colour is a name, `#rrggbb`, or three or four numbers from 0 to 1; by default, one that suits the theme.
     """
 
@@ -55,7 +56,7 @@ class Drawing:
         self.line(np.asarray(center) + radius * (np.cos(angle) * x + np.sin(angle) * y), color, width)
 
     def arrow(self, start: ArrayLike, end: ArrayLike, color: Color = None, width: float = 1.5) -> None:
-        """One arrow, or many."""
+        """An arrow from a position to another, or from each of (N, 3) starts to its end."""
         self.segments(start, end, color, width)
         tails, tips = (self._pixels(points) for points in np.broadcast_arrays(start, end))
         length = np.linalg.norm(tips - tails, axis=1, keepdims=True)
@@ -65,7 +66,7 @@ class Drawing:
         self.screen_line(heads, color, width)
 
     def marker(self, positions: ArrayLike, color: Color = None, radius: float = 5.0, shape: Shape = "ring") -> None:
-        """A mark of a fixed size at one position, or at many."""
+        """A `ring`, `dot`, `cross` or `brackets` at one position or at many, with its radius in pixels."""
         self.screen_marker(self._pixels(positions), color, radius, shape)
 
     def fill(self, points: ArrayLike, color: Color = None) -> None:
@@ -73,11 +74,11 @@ class Drawing:
         self._fan(self._frame.camera.to_view(np.reshape(points, (-1, 3))), color)
 
     def screen_fill(self, pixels: ArrayLike, color: Color = None) -> None:
-        """The same, through (N, 2) pixels."""
+        """As `fill`, through (N, 2) pixels counted from the bottom left."""
         self._fan(self._in_view(pixels), color)
 
     def screen_marker(self, pixels: ArrayLike, color: Color = None, radius: float = 5.0, shape: Shape = "ring") -> None:
-        """A mark at one pixel, or at many."""
+        """As `marker`, at one pixel or at many, counted from the bottom left."""
         centers = np.reshape(pixels, (-1, 2))
         self._frame.use_target()
         self._frame.graphics.shader("common/marker.vert", "common/marker.frag").quads(
@@ -107,21 +108,11 @@ class Drawing:
 
     def screen_text(self, x: float, y: float, text: str, color: Color = None, size: float = TEXT_SIZE) -> None:
         """One line of text, with the middle of its left edge at a pixel counted from the bottom left."""
-        frame, pixels = self._frame, max(round(size * self._frame.scale), 1)
-        atlas = frame.graphics.resource(TextAtlas, lambda: TextAtlas(frame.context))
-        box = atlas.box(text, pixels)
-        corner = round(x * frame.scale) - pixels // 4, round(y * frame.scale - box[3] / 2)
-        frame.use_target()
-        frame.graphics.shader("common/text.vert", "common/text.frag").quads(
-            {"corner": [corner], "box": [box]},
-            **frame.uniforms,
-            atlas=atlas.texture,
-            color=self._rgba(color),
-            paper=self._rgba(_PAPER[frame.visuals.theme])[:3],
-        )
+        paper = self._rgba(_PAPER[self._frame.visuals.theme])[:3]
+        draw_texts(self._frame, [(text, x, y)], size, color=self._rgba(color), paper=paper)
 
     def ink(self, opacity: float = 1.0) -> tuple[float, ...]:
-        """The colour that suits the theme."""
+        """The default colour, which suits the theme, at this opacity."""
         return (*_INK[self._frame.visuals.theme], opacity)
 
     def _stroke(self, lines: Lines) -> None:

@@ -4,55 +4,34 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from gravwell.engine.gfx.camera import Camera
 from gravwell.engine.gfx.drawing import Drawing
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     import moderngl
 
     from gravwell.engine.gfx.graphics import Graphics, Target
-    from gravwell.engine.numerics.arrays import Floats
+    from gravwell.engine.gfx.lens import Lens
     from gravwell.engine.world.snapshot import Snapshot
     from gravwell.engine.world.view import View, Visuals
 
 
-class Scenery(Protocol):
-    def __call__(self, uniforms: Mapping[str, Any], bodies_only: bool = False) -> None:
-        """Draw the grid, trails and bodies into the current target, with these `bend.glsl` uniforms."""
-
-
-class Lens(Protocol):
-    """A black hole that bends the picture. An INPUT system puts one in `Frame.lens`."""
-
-    @property
-    def row(self) -> int:
-        """The hole, which gets no sprite."""
-
-    def draw_sky(self, scenery: Scenery, light: Target) -> None:
-        """Fill the HDR target with what is far behind the hole."""
-
-    def draw(self, scenery: Scenery, light: Target) -> None:
-        """Add the hole and the scenery."""
-
-    def apparent(self, directions: Floats) -> Floats:
-        """Where stars in these unit directions (N, 3) of view space are seen."""
-
-
 @dataclass
 class Frame:
-    """One picture in the making. Make a new Frame for each."""
+    """One picture in the making: what a frame system's `process` is given."""
 
     snapshot: Snapshot
+    """The bodies at one moment. Frame systems see this, and never the World."""
     view: View
+    """The scene's `camera` and `visuals` settings."""
     graphics: Graphics
+    """Compiles shaders and makes textures, and keeps them from frame to frame."""
     target: moderngl.Framebuffer
     """Receives the finished picture, in sRGB."""
     size: tuple[int, int]
-    """Of the target, in its own pixels."""
+    """The width and height of the picture, in its own pixels."""
     scale: float = 1.0
     """Pixels of the target in one pixel of the window: 2 on a dense display."""
     clock: float = 0.0
@@ -70,16 +49,24 @@ class Frame:
     covered: list[tuple[float, float, float, float]] = field(default_factory=list)
     """The same edges of each box that has been drawn over the picture, for markers to keep clear of."""
     lens: Lens | None = None
+    """The black hole that bends this picture, if one does."""
     light: Target | None = None
     """Until the bloom pass, drawing goes here instead of to the target: HDR, and linear."""
 
     @property
     def context(self) -> moderngl.Context:
+        """The moderngl context, for your own shaders."""
         return self.graphics.context
 
     @property
     def visuals(self) -> Visuals:
+        """The scene's `visuals` settings."""
         return self.view.visuals
+
+    @property
+    def selected_row(self) -> int | None:
+        """The selected body's row in the snapshot's arrays."""
+        return None if self.selected is None else self.snapshot.row_of(self.selected)
 
     @property
     def body_scale(self) -> float:
@@ -88,6 +75,7 @@ class Frame:
 
     @cached_property
     def camera(self) -> Camera:
+        """Where the eye is. Its `project` gives pixels, and `to_view` positions for shaders."""
         return Camera(self.view.camera, self.snapshot, (self.size[0] / self.scale, self.size[1] / self.scale))
 
     @property

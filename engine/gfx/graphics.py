@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from gravwell.engine.errors import SimulationError
 from gravwell.engine.gfx.shaders import Shader, shader_source
@@ -45,11 +47,13 @@ class Graphics:
         self._targets: dict[str, Target] = {}
 
     def resource(self, key: Hashable, make: Callable[[], Resource]) -> Resource:
+        """What `make()` returned when this key was first asked for."""
         if key not in self._resources:
             self._resources[key] = make()
         return cast(Resource, self._resources[key])
 
     def shader(self, vertex: str | Path, fragment: str | Path, defines: Mapping[str, object] | None = None) -> Shader:
+        """A program from two GLSL files, compiled once. Each is a Path, or a name within `shaders/`."""
         # The lens is slow to compile, so a scene without one gets programs that leave it out.
         if self.has_lens and self.resource((vertex, "HAS_LENS"), lambda: "HAS_LENS" in shader_source(vertex)):
             defines = {**(defines or {}), "HAS_LENS": 1}
@@ -72,6 +76,18 @@ class Graphics:
             except moderngl.Error as error:
                 raise SimulationError(f"this GL cannot hold a picture of {size[0]}x{size[1]}: {error}") from None
         return self._targets[name]
+
+    def texture(
+        self, texels: NDArray[Any], wraps: tuple[bool, bool] = (False, False), mipmaps: bool = False
+    ) -> moderngl.Texture:
+        """A new texture from (height, width, channels) bytes or floats. `wraps` is for x and y."""
+        height, width, channels = texels.shape
+        texels = np.ascontiguousarray(texels, np.float32 if texels.itemsize > 4 else None)
+        texture = self.context.texture((width, height), channels, texels, dtype=f"f{texels.itemsize}")
+        texture.repeat_x, texture.repeat_y = wraps
+        if mipmaps:
+            texture.build_mipmaps()
+        return texture
 
     @contextmanager
     def unfiltered(self, texture: moderngl.Texture) -> Iterator[None]:

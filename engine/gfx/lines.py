@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gravwell.engine.gfx.lens_images import UNBENT
+from gravwell.engine.gfx.lens import UNBENT
 from gravwell.engine.gfx.reference import unit
 from gravwell.engine.numerics.arrays import Bools, Floats
 

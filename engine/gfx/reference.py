@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -125,25 +124,3 @@ class ReferenceFrame:
 def unit(vectors: Floats, otherwise: ArrayLike = 0.0) -> Floats:
     length = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.where(length > 0, vectors / np.where(length > 0, length, 1), otherwise)
-
-
-def lagrange_points(first_mass: float, second_mass: float) -> Floats:
-    """L1 to L5 of a pair in its rotating frame, (5, 3), in units of the separation.
-
-    L1 lies between the bodies, L2 beyond the lighter and L3 beyond the heavier; L4 leads the lighter.
-    """
-    mu = min(first_mass, second_mass) / (first_mass + second_mass)
-    heavy, light = -mu, 1 - mu
-
-    def balance(low: float, high: float) -> float:
-        """Between two poles the net outward pull rises through zero once, so bisection finds it."""
-        while low < (x := (low + high) / 2) < high:
-            gravity = math.copysign((1 - mu) / (x - heavy) ** 2, x - heavy)
-            gravity += math.copysign(mu / (x - light) ** 2, x - light)
-            low, high = (x, high) if x < gravity else (low, x)
-        return x
-
-    points = np.zeros((5, 3))
-    points[:3, 0] = balance(heavy, light), balance(light, 2), balance(-2, heavy)
-    points[3:, 0], points[3:, 1] = 0.5 - mu, (math.sqrt(0.75), -math.sqrt(0.75))
-    return points if first_mass >= second_mass else -points

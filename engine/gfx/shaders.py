@@ -16,7 +16,7 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 def shader_source(name: str | Path, defines: Mapping[str, object] | None = None) -> str:
     """The text of `shaders/<name>`, or of a Path, with its includes in place and `defines` after line 1.
 
-    `#include "common/color.glsl"` names a file in `shaders/`, and takes effect only the first time.
+    `#include "common/camera.glsl"` names a file in `shaders/`, and takes effect only the first time.
     """
     included: set[str] = set()
 

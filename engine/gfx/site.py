@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gravwell.components import Spin
-from gravwell.engine.gfx.shapes import shape_of
+from gravwell.engine.gfx.spheroid import spheroid_of
 from gravwell.engine.numerics.arrays import Bools, Floats
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Site:
     def on(cls, snapshot: Snapshot, row: int, settings: CameraSettings, frame_axes: Floats) -> Site:
         """The latitude is geodetic, as on maps: it is that of the ground's normal."""
         spin = snapshot.having(Spin).get(int(snapshot.ids[row]))
-        shape = shape_of(snapshot, row)
+        shape = spheroid_of(snapshot, row)
         to_world, semi_axes = shape.axes, shape.equatorial * np.array([1, 1, shape.polar])
         latitude, longitude = math.radians(settings.latitude), math.radians(settings.longitude)
         east = np.array([-math.sin(longitude), math.cos(longitude), 0.0])
@@ -53,4 +53,4 @@ class Site:
 
 def body_axes(snapshot: Snapshot, row: int) -> Floats:
     """As `body.orientation`."""
-    return shape_of(snapshot, row).axes
+    return spheroid_of(snapshot, row).axes

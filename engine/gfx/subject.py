@@ -60,8 +60,7 @@ def subject_of(frame: Frame) -> Pair | None:
     """The selected body or `visuals.subject`, if it has a primary; or else the heaviest whose orbit is in view."""
     snapshot, camera = frame.snapshot, frame.camera
     state, G = (snapshot.positions, snapshot.velocities, snapshot.masses), snapshot.acting_G
-    selected = None if frame.selected is None else snapshot.row_of(frame.selected)
-    for row in (selected, find_row(snapshot, frame.visuals.subject)):
+    for row in (frame.selected_row, find_row(snapshot, frame.visuals.subject)):
         if row is not None and (pair := Pair.of(snapshot, row, dominant_primary(row, *state, G), with_moons=True)):
             return pair
     rows = heaviest(snapshot, _MOST_TRIED)

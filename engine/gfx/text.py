@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gravwell.engine.gfx.fonts import bundled_font, font_for
-from gravwell.engine.gfx.scripts import is_right_to_left, visual_order, vowels_first
+from gravwell.engine.gfx.shaping import is_right_to_left, visual_order, vowels_first
 
 if TYPE_CHECKING:
     import moderngl
     from PIL.ImageFont import FreeTypeFont
 
+    from gravwell.engine.gfx.frame import Frame
+
 _SIDE = 2048
 _LONGEST = 80  # characters
+_WORD_GAP = 5.0  # pixels
+
+Box = tuple[float, float, float]
+"""The room that a line of text takes: its left and right, and the height of its middle."""
 
 
 @functools.lru_cache(maxsize=32)
@@ -48,7 +55,31 @@ def text_width(text: str, size: float) -> float:
     return sum(font.getlength(run) for run, font in _runs(_one_line(text), 64)) * size / 64
 
 
-class TextAtlas:
+def claim_box(choices: Iterable[Box], taken: list[Box], line_height: float = 15.0) -> Box | None:
+    """The first that is clear of those taken, to which it is added."""
+    for box in choices:
+        left, right, y = box[0] - _WORD_GAP, box[1] + _WORD_GAP, box[2]
+        if all(end < left or right < start or abs(y - middle) >= line_height for start, end, middle in taken):
+            taken.append(box)
+            return box
+    return None
+
+
+def draw_texts(frame: Frame, texts: Iterable[tuple[str, float, float]], size: float, **colors: Any) -> None:
+    """Each with the pixel at the middle of its left edge. `colors` are the uniforms of `common/text.frag`."""
+    atlas, pixels = frame.graphics.resource(_Atlas, lambda: _Atlas(frame.context)), max(round(size * frame.scale), 1)
+    boxes, corners = [], []
+    for text, x, y in texts:
+        boxes.append(box := atlas.box(text, pixels))
+        corners.append((round(x * frame.scale) - pixels // 4, round(y * frame.scale - box[3] / 2)))
+    if boxes:
+        frame.use_target()
+        frame.graphics.shader("common/text.vert", "common/text.frag").quads(
+            {"corner": corners, "box": boxes}, **frame.uniforms, atlas=atlas.texture, **colors
+        )
+
+
+class _Atlas:
     """Red holds the letters, and green a soft outline that keeps them legible on any background."""
 
     def __init__(self, context: moderngl.Context) -> None:

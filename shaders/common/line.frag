@@ -3,7 +3,7 @@
 
 uniform float width;
 in vec4 color;
-in float across, nearness, shown;
+in float across, inverse_depth, shown;
 #if CLEARED
 flat in vec3 cleared;
 in vec2 from_globe;
@@ -17,5 +17,5 @@ void main() {
     float away = clamp((length(from_globe) - cleared.x) / (cleared.y - cleared.x), 0.0, 1.0);
     fragment *= pow(1.0 - cleared.z * (1.0 - away), 2.0);
 #endif
-    gl_FragDepth = depth_of(1.0 / nearness);
+    gl_FragDepth = depth_of(1.0 / inverse_depth);
 }

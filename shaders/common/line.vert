@@ -12,7 +12,7 @@ flat out vec3 cleared;    // the same, in pixels
 out vec2 from_globe;
 #endif
 out vec4 color;
-out float across, nearness, shown;
+out float across, inverse_depth, shown;
 
 void main() {
     vec2 corner = quad_corner(gl_VertexID);
@@ -32,7 +32,7 @@ void main() {
     vec2 along = (b - a) / max(distance(a, b), 1e-6);
 
     color = at_end ? end_color : start_color;
-    nearness = 1.0 / (at_end ? to.z : from.z);
+    inverse_depth = 1.0 / (at_end ? to.z : from.z);
     across = corner.y * (0.5 * width * pixel_scale + 0.75);
     vec2 pixel = (at_end ? b : a) + across * vec2(-along.y, along.x);
 #if CLEARED

@@ -1,12 +1,11 @@
 """What the shaders share with the CPU tracer: its constants as defines, and its tables as textures."""
 
-from typing import Any
-
 import moderngl
 import numpy as np
 
 from gravwell.engine.astro.milky_way import TO_GALACTIC
 from gravwell.engine.astro.sky import STAR_COUNT, STAR_GROWTH, STAR_SEED
+from gravwell.engine.gfx.graphics import Graphics
 from gravwell.systems.lensing import bundle, disk, geodesic, sky
 from gravwell.systems.lensing.camera import Viewpoint
 
@@ -35,25 +34,19 @@ def struct_uniforms(name: str, values: Viewpoint | disk.DiskProfile) -> dict[str
     return {f"{name}.{field}": float(value) for field, value in values._asdict().items()}
 
 
-def disk_textures(context: moderngl.Context) -> dict[str, moderngl.Texture]:
-    palette = _texture(context, disk.palette()[None].astype(np.float16), "f2")
-    palette.repeat_x = False
-    return {"palette": palette, "streaks": _texture(context, disk.streaks(), "f1")}
+def disk_textures(graphics: Graphics) -> dict[str, moderngl.Texture]:
+    return {
+        "palette": graphics.texture(disk.palette()[None].astype(np.float16)),
+        "streaks": graphics.texture(disk.streaks(), wraps=(True, True)),
+    }
 
 
-def sky_textures(context: moderngl.Context) -> dict[str, moderngl.Texture]:
+def sky_textures(graphics: Graphics) -> dict[str, moderngl.Texture]:
     chart, table = sky.chart_stars(STAR_COUNT, STAR_SEED, TO_GALACTIC)
     brightness = table[:, 3:].max(axis=1, keepdims=True)
     packed_colour = np.rint(255 * table[:, 3:] / np.maximum(brightness, 1e-9)) @ [65536, 256, 1]
     stars = np.column_stack([table[:, :3] * brightness, packed_colour]).astype(np.float32)
-    star_chart = _texture(context, stars[chart], "f4")
+    star_chart = graphics.texture(stars[chart])
     star_chart.filter = moderngl.NEAREST, moderngl.NEAREST
-    glow = _texture(context, sky.milky_way_texels(), "f1")
-    glow.repeat_y = False
-    glow.build_mipmaps()
+    glow = graphics.texture(sky.milky_way_texels(), wraps=(True, False), mipmaps=True)
     return {"star_chart": star_chart, "glow": glow}
-
-
-def _texture(context: moderngl.Context, texels: np.ndarray[Any, Any], dtype: str) -> moderngl.Texture:
-    height, width, channels = texels.shape
-    return context.texture((width, height), channels, texels.tobytes(), dtype=dtype)

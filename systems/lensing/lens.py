@@ -9,9 +9,9 @@ import numpy as np
 
 from gravwell.engine.astro.milky_way import TO_GALACTIC
 from gravwell.engine.astro.sky import glow_gain, star_spot
-from gravwell.engine.gfx.frame import Frame, Scenery
+from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.graphics import Target
-from gravwell.engine.gfx.lens_images import FRONT, PRIMARY, SECONDARY, TRACED
+from gravwell.engine.gfx.lens import FRONT, PRIMARY, SECONDARY, TRACED, Scenery
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.systems.lensing.detail import QUALITIES
 from gravwell.systems.lensing.disk import STILL_AGE
@@ -46,10 +46,10 @@ class KerrLens:
         scenery(bend | {"lens_image": SECONDARY}, bodies_only=True)
         scenery(bend | {"lens_image": PRIMARY})
         with rays.masked(light):
-            graphics.shader("lensing/masked.vert", "lensing/hole.frag", DEFINES).fill(
+            graphics.screen_shader("lensing/hole.frag", DEFINES).fill(
                 **rays.uniforms,
                 **streak_uniforms(frame.clock * self.disk_speed * _GAS_TIME),
-                mask_depth=HOLE_PIXELS,
+                screen_depth=HOLE_PIXELS,
                 fine_rays=rays.fine_rays,
                 camera_azimuth=placement.azimuth,
                 brightness=self.disk_brightness,
@@ -101,7 +101,7 @@ class KerrLens:
         graphics.screen_shader("lensing/background.frag", DEFINES | {"TRACES_BODY": int(bool(body))}).fill(
             **self._rays.uniforms,
             **body,
-            **graphics.resource(sky_textures, lambda: sky_textures(graphics.context)),
+            **graphics.resource(sky_textures, lambda: sky_textures(graphics)),
             hole_to_galactic=TO_GALACTIC @ hole_to_world,
             brightness=self.disk_brightness,
             star_spot=spot,

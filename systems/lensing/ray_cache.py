@@ -56,7 +56,7 @@ class RayCache:
 
     @contextmanager
     def masked(self, target: Target) -> Iterator[None]:
-        """Direct drawing to a target, but only where the mask is deeper than the shader's `mask_depth`."""
+        """Direct drawing to a target, but only where the mask is deeper than the shader's `screen_depth`."""
         self._framebuffer("masked", [target], depth=self._mask).use()
         self._graphics.configure(depth_test=True)
         yield
@@ -83,7 +83,7 @@ class RayCache:
         self._mask = graphics.target("lens rays", frame.size, depth=True)
         self.uniforms = {
             **frame.uniforms,
-            **graphics.resource(disk_textures, lambda: disk_textures(graphics.context)),
+            **graphics.resource(disk_textures, lambda: disk_textures(graphics)),
             **{name: target.texture for name, target in zip(_CORNERS, corners, strict=True)},
             "cells": cells.texture,
             "fine_sum": self._mask.texture,
@@ -108,9 +108,9 @@ class RayCache:
         self._mask.framebuffer.use()
         self._graphics.configure(depth_test=True)
         self._graphics.context.blend_func = moderngl.ONE, moderngl.ONE
-        self._graphics.shader("lensing/masked.vert", "lensing/fine.frag", DEFINES).fill(
+        self._graphics.screen_shader("lensing/fine.frag", DEFINES).fill(
             **self.uniforms,
-            mask_depth=ROUGH_PIXELS,
+            screen_depth=ROUGH_PIXELS,
             ray_count=count,
             first_ray=self.fine_rays,
             lattice_shift=_SHIFTS[self.fine_rays // count % len(_SHIFTS)],

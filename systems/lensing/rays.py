@@ -50,10 +50,14 @@ _PART_SIZE = 1024 * LANES
 class Rays:
     """One row for each ray. Numbers are NaN where they do not apply."""
 
-    outcome: NDArray[np.str_]  # "captured", "disk" or "escaped"
-    radius: Floats  # of the point on the disk, in GM/c^2
-    redshift: Floats  # frequency at the camera over frequency in the gas
-    sky: Floats  # (N, 3) unit vector towards the star that is seen
+    outcome: NDArray[np.str_]
+    """(N,): `captured`, `disk` or `escaped`."""
+    radius: Floats
+    """(N,): where the ray meets the disk, in GM/c²."""
+    redshift: Floats
+    """(N,): the frequency at the camera over the frequency in the gas."""
+    sky: Floats
+    """(N, 3): the unit vector towards the star that is seen."""
 
 
 def trace_rays(
@@ -67,8 +71,9 @@ def trace_rays(
 ) -> Rays:
     """Follow light backwards from a camera that faces a spinning black hole with a thin, opaque disk.
 
-    `directions` is (N, 3): right, up, forward, of any length. Lengths are in GM/c^2, and `inclination` is
-    in degrees from +z. The disk starts at the innermost stable orbit unless `disk_inner` is given.
+    `directions` is (N, 3): right, up, forward, of any length. Lengths are in GM/c², in Boyer-Lindquist coordinates.
+    The spin is along +z, and `inclination` is in degrees from it. The camera is on the +x side, and its right is +y.
+    The disk starts at the innermost stable orbit unless `disk_inner` is given. Impossible values raise SceneError.
     """
     if not abs(spin) <= kerr.MAX_SPIN:
         raise SceneError(f"the spin is {spin:g}; it must be from {-kerr.MAX_SPIN} to {kerr.MAX_SPIN}")

@@ -21,9 +21,9 @@ class LensingSystem(FrameSystem):
     takes_remote_arrays = True
 
     quality: Literal["low", "medium", "high"] = "medium"
-    """Low traces fewer rays than there are pixels. High keeps every pixel even while the camera moves."""
+    """`low` traces every other pixel each way at best. `high` traces every pixel even while the view moves."""
     disk_speed: float = Field(default=1.0, ge=0, le=10)
-    """How fast the gas is seen to turn. It has nothing to do with simulated time."""
+    """How fast the gas is seen to turn. At 1 it ages by 7 GM/c³ a second, whatever the simulated time does."""
     disk_brightness: float = Field(default=1.0, ge=0, le=10)
     """Multiplies the disk's light, which is otherwise metered to suit the view."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -38,16 +38,25 @@ _HEAT_RAMP = "#4a3bd0", "#b13fc0", "#f25c66", "#ffae3c", "#fff6b0"
 _DOPPLER_RAMP = "#2060ff", "#4488ff", "#70b0ff", "#dcdcdc", "#ff8868", "#ff5038", "#ff2418"
 
 
+def scattered(ids: Any) -> Any:
+    """From 0 to 1, evenly and far apart for neighbours: multiples of the golden ratio."""
+    return ids * 0.618034 % 1
+
+
+def linear(color: str) -> Floats:
+    return np.power(parse_color(color), GAMMA)
+
+
 @functools.cache
 def default_colors() -> Floats32:
     """sRGB, by kind and shade."""
     colors = np.empty((len(KINDS), SHADES, 3), np.float32)
-    scattered = np.arange(SHADES) * 0.618034 % 1
+    shares = scattered(np.arange(SHADES))
     colors[PLANET] = np.resize([parse_color(color) for color in _PLANET_COLORS], (SHADES, 3))
-    colors[STAR] = blackbody_rgb(3200 * 4.5**scattered) ** (1 / GAMMA)
+    colors[STAR] = blackbody_rgb(3200 * 4.5**shares) ** (1 / GAMMA)
     colors[NEUTRON_STAR] = 0.62, 0.78, 1.0
     colors[BLACK_HOLE] = 1.0, 0.62, 0.3
-    colors[PARTICLE] = blackbody_rgb(3400 * 6.0**scattered) ** (1 / GAMMA)
+    colors[PARTICLE] = blackbody_rgb(3400 * 6.0**shares) ** (1 / GAMMA)
     return colors
 
 

@@ -13,7 +13,7 @@ from gravwell.components import Heat, Temperature
 from gravwell.engine.ecs.component_table import ComponentTable
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.heat import BOILING, Rocks
-from gravwell.systems.render.colors import PARTICLE, PLANET
+from gravwell.systems.render.colors import PARTICLE, PLANET, scattered
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -90,7 +90,7 @@ def _from_heat(snapshot: Snapshot) -> tuple[Ints, Floats, Floats] | None:
     length = np.linalg.norm(heat.spot, axis=1, keepdims=True)
     edge = np.where(length[:, 0] > 0, reach * (1 - 0.9 * np.exp(-age / _SPREADING)), np.minimum(2 * reach, _ALL_OVER))
     kelvin = _compressed(spot.kelvin) * (snapshot.time >= heat.struck)
-    molten = np.exp(-age / _CRUSTING) * np.where(length[:, 0] > 0, 1, 0.9 - 0.5 * (snapshot.ids[rows] * 0.618034 % 1))
+    molten = np.exp(-age / _CRUSTING) * np.where(length[:, 0] > 0, 1, 0.9 - 0.5 * scattered(snapshot.ids[rows]))
     return (
         rows,
         np.column_stack([heat.spot / np.where(length > 0, length, 1), edge]),

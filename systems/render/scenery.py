@@ -8,44 +8,43 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gravwell.engine.gfx.lens_images import UNBENT
-from gravwell.systems.render.bodies import Bodies
-from gravwell.systems.render.cells import cell_lines
-from gravwell.systems.render.clearings import grid_opacity
-from gravwell.systems.render.cones import draw_cones
-from gravwell.systems.render.crowd import Crowd
-from gravwell.systems.render.grid import Grid
-from gravwell.systems.render.holes import Holes
-from gravwell.systems.render.orbits import orbit_lines
-from gravwell.systems.render.star_chart import chart_lines
-from gravwell.systems.render.streaks import streak_lines
-from gravwell.systems.render.tails import Tails
-from gravwell.systems.render.trails import trail_lines
+from gravwell.engine.gfx.lens import UNBENT
+from gravwell.systems.render.bodies.black_holes import BlackHoles
+from gravwell.systems.render.bodies.comets import Comets
+from gravwell.systems.render.bodies.crowd import Crowd
+from gravwell.systems.render.bodies.spheres import Spheres
+from gravwell.systems.render.lines.cells import cell_lines
+from gravwell.systems.render.lines.grid import Grid, grid_opacity
+from gravwell.systems.render.lines.orbits import orbit_lines
+from gravwell.systems.render.lines.shadow_cones import draw_cones
+from gravwell.systems.render.lines.streaks import streak_lines
+from gravwell.systems.render.lines.trails import trail_lines
+from gravwell.systems.render.sky.star_chart import chart_lines
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
     from gravwell.engine.gfx.lines import Lines
+    from gravwell.systems.render.bodies.flashes import Flashes
     from gravwell.systems.render.colors import Palette
-    from gravwell.systems.render.figures import Figures
-    from gravwell.systems.render.flashes import Flashes
-    from gravwell.systems.render.globes import Globe
+    from gravwell.systems.render.planets.globes import Globe
+    from gravwell.systems.render.sprites import Sprites
 
 
 class Scenery:
-    def __init__(self, frame: Frame, figures: Figures, palette: Palette, flashes: Flashes) -> None:
-        self._frame, self._figures, self._palette, self._flashes = frame, figures, palette, flashes
-        opacity = grid_opacity(frame, figures) if frame.visuals.grid else 0.0
-        self._grid = Grid(frame, figures.rows, opacity) if opacity else None
-        self._tails = Tails(frame)
-        self._bodies = Bodies(frame, figures)
-        self._holes = Holes(frame, figures)
-        drawn = np.union1d(np.append(figures.rows, figures.buried), self._bodies.rows_in_rings)
-        self._crowd = Crowd(frame, figures, palette, drawn) if len(drawn) < len(frame.snapshot.ids) else None
+    def __init__(self, frame: Frame, sprites: Sprites, palette: Palette, flashes: Flashes) -> None:
+        self._frame, self._sprites, self._palette, self._flashes = frame, sprites, palette, flashes
+        opacity = grid_opacity(frame, sprites) if frame.visuals.grid else 0.0
+        self._grid = Grid(frame, sprites.rows, opacity) if opacity else None
+        self._comets = Comets(frame)
+        self._spheres = Spheres(frame, sprites)
+        self._holes = BlackHoles(frame, sprites)
+        drawn = np.union1d(np.append(sprites.rows, sprites.buried), self._spheres.rows_in_rings)
+        self._crowd = Crowd(frame, sprites, palette, drawn) if len(drawn) < len(frame.snapshot.ids) else None
 
     def __call__(self, uniforms: Mapping[str, Any], bodies_only: bool = False) -> None:
         """Solid things come first and fill the depth buffer; light is then added wherever they leave it."""
         uniforms = {"lens_image": UNBENT, **uniforms}
-        self._bodies.draw_surfaces(uniforms)
+        self._spheres.draw_surfaces(uniforms)
         if not bodies_only:
             if self._grid:
                 self._frame.graphics.configure(depth_test=True)
@@ -57,35 +56,33 @@ class Scenery:
                 lines.draw(self._frame, **uniforms)
             if self._crowd:
                 self._crowd.draw(uniforms)
-            self._tails.draw(uniforms)
+            self._comets.draw(uniforms)
             if self._frame.visuals.shadow_cones and not self._frame.lens:
-                draw_cones(self._frame, self._figures)
-        self._bodies.draw_glows(uniforms)
+                draw_cones(self._frame, self._sprites)
+        self._spheres.draw_glows(uniforms)
         self._holes.draw(uniforms)
         self._flashes.draw(self._frame, uniforms)
 
     @property
     def globes(self) -> list[Globe]:
-        return list(self._bodies.globes.values())
+        return list(self._spheres.globes.values())
 
     @cached_property
     def _lines(self) -> list[Lines]:
         """Worked out late, while the GL is busy with the grid and the globes."""
-        frame, layers = self._frame, chart_lines(self._frame)
-        if len(frame.snapshot.ids):
-            layers += _lines(frame, self._figures, self._palette)
+        frame, sprites, palette = self._frame, self._sprites, self._palette
+        visuals, history, cells = frame.visuals, *map(frame.snapshot.extras.get, ("trails", "cells"))
+        layers: list[Lines | None] = [*chart_lines(frame)]
+        if len(frame.snapshot):
+            # Over a horizon the sky is as people see it, and no path crosses an eclipse.
+            has_paths = not (frame.camera.site and frame.camera.site.has_horizon)
+            layers += [
+                cell_lines(frame, cells) if visuals.cells and cells is not None else None,
+                orbit_lines(frame, sprites) if has_paths and visuals.orbits else None,
+                trail_lines(frame, history, palette, sprites) if has_paths and visuals.trails and history else None,
+                streak_lines(frame, palette) if has_paths and visuals.trails else None,
+            ]
         if frame.lens:
             hole = frame.camera.to_view(frame.snapshot.positions[frame.lens.row])
-            return [lines.refined_about(hole) for lines in layers]
-        return layers
-
-
-def _lines(frame: Frame, figures: Figures, palette: Palette) -> list[Lines]:
-    visuals, history, cells = frame.visuals, *map(frame.snapshot.extras.get, ("trails", "cells"))
-    layers = (
-        cell_lines(frame, cells) if visuals.cells and cells is not None else None,
-        orbit_lines(frame, figures) if visuals.orbits else None,
-        trail_lines(frame, history, palette, figures) if visuals.trails and history else None,
-        streak_lines(frame, palette) if visuals.trails else None,
-    )
-    return [lines for lines in layers if lines]
+            return [lines.refined_about(hole) for lines in layers if lines]
+        return [lines for lines in layers if lines]

@@ -9,18 +9,16 @@ from pydantic import PrivateAttr
 
 from gravwell.components import BlackHole, Bulge, Comet, Debris, Heat, Looks, Rings, Spin, Surface, Temperature
 from gravwell.engine.ecs.system import FrameSystem
-from gravwell.systems.render import burns, captions, guides, labels
+from gravwell.systems.render.annotations.overlay import Overlay
+from gravwell.systems.render.bodies.flashes import Flashes
 from gravwell.systems.render.colors import Palette
-from gravwell.systems.render.figures import Figures, is_crowded
-from gravwell.systems.render.flashes import Flashes
 from gravwell.systems.render.gauges import Gauges
-from gravwell.systems.render.globes import draw_credit
-from gravwell.systems.render.ground import Ground
-from gravwell.systems.render.measures import Measures
-from gravwell.systems.render.post import develop
+from gravwell.systems.render.post_processing import develop
 from gravwell.systems.render.scenery import Scenery
-from gravwell.systems.render.sky import draw_stars
-from gravwell.systems.render.star_chart import draw_chart_names
+from gravwell.systems.render.sky.ground import Ground
+from gravwell.systems.render.sky.star_chart import draw_chart_names
+from gravwell.systems.render.sky.stars import draw_stars
+from gravwell.systems.render.sprites import Sprites, is_crowded
 
 if TYPE_CHECKING:
     from gravwell.engine.gfx.frame import Frame
@@ -62,11 +60,11 @@ class RenderSystem(FrameSystem):
 
         palette = Palette(frame, self._gauges)
         self._crowded = is_crowded(len(frame.snapshot.ids), self._crowded)
-        figures = Figures.of(frame, palette, self._crowded)
+        sprites = Sprites.of(frame, palette, self._crowded)
         self._flashes.update(frame)
-        ground = Ground(frame, frame.camera.site, figures) if frame.camera.site else None
-        scenery = Scenery(frame, figures, palette, self._flashes)
-        measures = Measures(frame, figures, self._gauges)
+        ground = Ground(frame, frame.camera.site, sprites) if frame.camera.site else None
+        scenery = Scenery(frame, sprites, palette, self._flashes)
+        overlay = Overlay(frame, sprites, self._gauges, palette.legend)
         if frame.lens:
             frame.lens.draw_sky(scenery, light)
         if ground:
@@ -86,27 +84,4 @@ class RenderSystem(FrameSystem):
             frame.light = None
             develop(frame, light.texture, milky_way=sky)
 
-        def draw_labels() -> None:
-            if visuals.lagrange_points:
-                guides.draw_lagrange_points(frame, figures, measures.lettering)
-            _draw_labels(frame, figures, palette)
-            measures.draw_cards()
-            draw_credit(frame, scenery.globes)
-
-        return draw_bodies, draw_bloom, measures.draw, draw_labels
-
-
-def _draw_labels(frame: Frame, figures: Figures, palette: Palette) -> None:
-    visuals = frame.visuals
-    if visuals.labels:
-        labels.draw_labels(frame, figures)
-        burns.draw_burns(frame)
-        if (site := frame.camera.site) and site.has_horizon:
-            captions.draw_compass(frame, site)
-    labels.draw_selection(frame, figures)
-    if visuals.scale_bar:
-        guides.draw_scale_bar(frame)
-    if visuals.scale_bar or visuals.labels:
-        captions.draw_captions(frame)
-    if palette.legend:
-        guides.draw_legend(frame, palette.legend)
+        return draw_bodies, draw_bloom, overlay.draw_measurements, lambda: overlay.draw_labels(scenery.globes)

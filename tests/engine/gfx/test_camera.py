@@ -6,10 +6,11 @@ from pytest import approx
 
 from gravwell import SceneError
 from gravwell.engine.gfx.camera import Camera
-from gravwell.engine.gfx.reference import ReferenceFrame, lagrange_points, reference_to
+from gravwell.engine.gfx.reference import ReferenceFrame, reference_to
 from gravwell.engine.world.snapshot import take_snapshot
 from gravwell.engine.world.view import CameraSettings
 from gravwell.systems import CollisionSystem
+from gravwell.systems.render.annotations.lagrange import lagrange_points
 
 SIZE = (800, 600)
 

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from gravwell.engine.gfx import fonts, text
-from gravwell.engine.gfx.scripts import visual_order, vowels_first
+from gravwell.engine.gfx.shaping import visual_order, vowels_first
 
 ARROW = "\N{RIGHTWARDS DOUBLE ARROW}"  # Roboto lacks it, and Latin Modern Math has it
 

@@ -11,15 +11,15 @@ pytest.importorskip("moderngl")
 
 from gravwell.engine.gfx.shaders import shader_source
 from gravwell.systems.lensing.glsl import DEFINES
-from gravwell.systems.render import grid
+from gravwell.systems.render.lines import grid
 
 FOLDER = Path(__file__).parents[3] / "shaders"
-FILES = sorted(file.relative_to(FOLDER).as_posix() for file in FOLDER.glob("*/*") if file.suffix != ".pyc")
+FILES = sorted(file.relative_to(FOLDER).as_posix() for file in FOLDER.glob("*/**/*.*") if file.suffix != ".pyc")
 CONSTANTS = {
     "lensing/": DEFINES,
-    "render/globe": {"STYLE": 0},
-    "render/unwrap": {"STYLE": 0},
-    "render/grid": {"MOST_SOURCES": grid._SINGLE_SOURCES + grid._BINS**2, "POINTS": grid._POINTS_IN_LINE},
+    "render/planets/globe": {"STYLE": 0},
+    "render/planets/unwrap": {"STYLE": 0},
+    "render/lines/grid": {"MOST_SOURCES": grid._SINGLE_SOURCES + grid._BINS**2, "POINTS": grid._POINTS_IN_LINE},
 }
 
 

@@ -8,8 +8,8 @@ from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.offscreen import offscreen_graphics, picture
 from gravwell.engine.world.snapshot import take_snapshot
 from gravwell.systems import RenderSystem
-from gravwell.systems.render import crowd
-from gravwell.systems.render.figures import MOST_FIGURES
+from gravwell.systems.render.bodies import crowd
+from gravwell.systems.render.sprites import MOST_SPRITES
 
 SIZE = (200, 200)
 
@@ -58,7 +58,7 @@ def test_the_subset_drawn_in_a_hurry_is_as_bright_as_the_whole(stage, monkeypatc
 
 
 def test_a_count_that_hovers_at_the_limit_does_not_flicker(stage):
-    add_cluster(stage, MOST_FIGURES)
+    add_cluster(stage, MOST_SPRITES)
     far = stage.spawn(position=(1e3, 0, 0), kind="particle")
     above = picture(stage, SIZE)
     stage.remove(far)

@@ -10,10 +10,11 @@ from pytest import approx
 import gravwell
 from gravwell import Bulge, SceneError, Spin
 from gravwell.engine.gfx.camera import Camera
+from gravwell.engine.gfx.offscreen import render
 from gravwell.engine.world.snapshot import take_snapshot
 from gravwell.engine.world.view import CameraSettings
 from gravwell.systems import RenderSystem
-from gravwell.systems.render.ground import covered_share
+from gravwell.systems.render.sky.ground import covered_share
 
 SIZE = 300, 200
 PLAIN = ["visuals.labels=false", "visuals.scale_bar=false", "visuals.sky=false", "visuals.glow=0"]
@@ -194,3 +195,42 @@ def test_the_noon_sky_is_blue_on_the_earth_and_black_on_the_moon(needs_gl):
     assert blue > red + 40
     world.view.camera.stand_on, world.view.camera.longitude = "Moon", 180
     assert gravwell.picture(world, SIZE)[5, 5].max() < 15
+
+
+def luxor(*more):
+    """A day after it opens, so that there are trails."""
+    camera = ["stand_on=Earth", "look_at=Sun", "latitude=25.69", "longitude=32.64"]
+    overrides = ["epoch=2027-08-01 10:05 UTC", *(f"camera.{setting}" for setting in camera), *PLAIN, *more]
+    world = gravwell.load("solar_system", overrides=overrides)
+    world.run(until=1)
+    return world
+
+
+@pytest.mark.slow
+def test_no_trail_or_orbit_crosses_the_sky_over_a_horizon(needs_gl):
+    world = luxor("camera.fov=10")
+    snapshot, view, bare = take_snapshot(world), world.view, world.view.clone()
+    bare.visuals.trails = bare.visuals.orbits = False
+
+    def has_lines():
+        return not np.array_equal(*(render(snapshot, one, SIZE, selected=world["Moon"].id) for one in (view, bare)))
+
+    assert not has_lines()
+    view.camera.horizon = bare.camera.horizon = False
+    assert has_lines()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fov", [45, 12], ids=["dot", "globe"])
+def test_to_the_naked_eye_the_moon_is_as_dark_as_the_sky_at_totality(needs_gl, fov):
+    picture = gravwell.picture(luxor(f"camera.fov={fov}"), (600, 400)).astype(int)
+    assert picture[199:201, 299:301].max() < picture[5, 5].max() + 20
+    assert picture[200, 285:315].max() > 150  # the corona
+
+
+def test_arrows_are_drawn_from_a_body_that_has_no_size(stage):
+    home(stage, heading=0, altitude=0, horizon=False).radius = 0
+    stage.spawn(mass=0, position=(0, 8, 0), velocity=(1, 0, 0))
+    plain = gravwell.picture(stage, SIZE)
+    stage.view.visuals.velocity_arrows = True
+    assert not np.array_equal(gravwell.picture(stage, SIZE), plain)

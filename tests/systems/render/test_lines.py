@@ -11,7 +11,7 @@ from gravwell.components import Trail
 from gravwell.engine.gfx.lines import Lines
 from gravwell.engine.gfx.offscreen import picture, render, snapshots_at
 from gravwell.systems import GravitySystem, TrailSystem
-from gravwell.systems.render.orbits import ellipse_through
+from gravwell.systems.render.lines.orbits import ellipse_through
 
 SIZE = (200, 200)
 

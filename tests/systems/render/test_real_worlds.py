@@ -14,8 +14,8 @@ from gravwell.components import Looks
 from gravwell.components.looks import RealWorld
 from gravwell.engine.gfx.drawing import Drawing
 from gravwell.engine.world.view import CameraSettings, Visuals
-from gravwell.systems.render import surfaces
-from gravwell.systems.render.real_maps import map_file, real_map
+from gravwell.systems.render.planets import materials
+from gravwell.systems.render.planets.real_maps import map_file, real_map
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("needs_gl", "cli")]
 needs_maps = pytest.mark.skipif(map_file("Earth") is None, reason="needs the extra `maps`")
@@ -135,7 +135,7 @@ def test_an_unknown_world_is_refused_with_the_choices():
 
 @pytest.mark.parametrize(("name", "order"), [("Mars", [2, 1, 0]), ("Neptune", [0, 1, 2]), ("Titan", [2, 1, 0])])
 def test_without_the_maps_a_world_has_made_up_ground_in_its_own_colours(monkeypatch, name, order):
-    monkeypatch.setattr(surfaces, "map_file", lambda world: None)
+    monkeypatch.setattr(materials, "map_file", lambda world: None)
     world = scene(name)
     middle = seen_from(world, world[name], np.array([1, 1, 0.1]))[0][120:280, 120:280]
     assert np.argsort(middle.mean(axis=(0, 1))).tolist() == order

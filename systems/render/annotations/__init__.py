@@ -1,0 +1,1 @@
+"""Names, arrows, measurements and captions, over the finished picture."""

@@ -1,0 +1,1 @@
+"""Planets from close by: their surfaces, air, rings and shadows."""
