@@ -1,4 +1,4 @@
-"""Every key and mouse gesture. The window, its help and `docs/controls.md` all read this one table."""
+"""Every key and mouse gesture. The window, its help and the manual all read this one table."""
 
 from typing import NamedTuple
 
@@ -113,7 +113,7 @@ def hint(action: str) -> str:
 
 
 def as_markdown() -> str:
-    """The tables of `docs/controls.md`."""
+    """The manual's tables."""
     lines = []
     for title, section in SECTIONS.items():
         lines += [f"### {title}", "", "| Input | Action |", "| --- | --- |"]

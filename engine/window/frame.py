@@ -12,11 +12,14 @@ from gravwell.engine.window.session import Session
 
 @dataclass(kw_only=True)
 class WindowFrame(Frame):
+    """A frame in the window, which also has the user's input, panels and edits."""
+
     session: Session
     input: Input
+    """What the user did to the scene in this frame."""
     layout: Layout
     seconds: float
-    """Since the last frame."""
+    """The seconds since the last frame."""
 
     def panel(self, title: str, icon: str = "", side: Side = "right") -> bool:
         """Offer a panel, and say whether the user has it open. If so, the ImGui widgets that follow go into it."""
@@ -25,3 +28,7 @@ class WindowFrame(Frame):
     def edit(self, label: str, change: Callable[[World], object]) -> None:
         """Have `change(world)` called between two ticks, as one step that the user can undo."""
         self.session.edit(label, change)
+
+    def forget_camera(self) -> None:
+        """After its settings have changed, so that the rest of the frame sees it in its new place."""
+        vars(self).pop("camera", None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gravwell.engine.window.bindings import BINDINGS
 
+FRAMES_TO_FOCUS = 4  # ImGui takes so many to give a new text field the keyboard
 _CLICK_PIXELS = 4.0  # a pointer that strays further is dragging
 
 
@@ -15,12 +16,17 @@ class Drag:
     click_chord: str
     drag_chord: str
     start: tuple[float, float]
+    """Where the button was pressed."""
     position: tuple[float, float]
+    """Where the pointer is now."""
     delta: tuple[float, float] = (0.0, 0.0)
-    """In this frame."""
+    """How far it has moved in this frame."""
     began: bool = True
+    """True in the frame of the press."""
     moved: bool = False
+    """Whether it has gone too far to be a click."""
     ended: bool = False
+    """True in the frame of the release."""
     claimed: bool = False
     """A tool has taken it, so the camera leaves it alone."""
 
@@ -37,17 +43,22 @@ class Drag:
 
 @dataclass
 class Input:
-    """Whatever went to a panel is left out."""
+    """What the user did to the scene in this frame. Whatever went to a panel is left out."""
 
     chords: list[str] = field(default_factory=list)
+    """The keys that were pressed, such as `"J"` or `"Ctrl+Shift+J"`, less those that built-in controls have taken."""
     keys_down: set[str] = field(default_factory=set)
+    """The keys that are held."""
     wheel: dict[str, float] = field(default_factory=dict)
+    """Notches by chord, such as `"Wheel"` or `"Shift+Wheel"`."""
     drag: Drag | None = None
+    """A press of a mouse button, until its release."""
     pointer: tuple[float, float] | None = None
-    """None while it is over a panel."""
+    """In pixels from the bottom left, or None while it is over a panel."""
     motion: tuple[float, float] = (0.0, 0.0)
+    """How far the pointer has moved."""
     dropped: list[str] = field(default_factory=list)
-    """Files."""
+    """The files that were dropped on the window."""
     requested: set[str] = field(default_factory=set)
     """Actions that buttons ask for. They count as pressed until a system takes them."""
     focusing: bool = False

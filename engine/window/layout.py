@@ -11,6 +11,7 @@ Side = Literal["left", "right"]
 
 MARGIN = 8.0
 BAR_HEIGHT = 40.0
+BELOW_BAR = BAR_HEIGHT + 2 * MARGIN
 FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_resize
@@ -19,8 +20,8 @@ FIXED = (
     | imgui.WindowFlags_.no_focus_on_appearing
 )
 FITTED = FIXED | imgui.WindowFlags_.always_auto_resize
+POPUP = FITTED & ~imgui.WindowFlags_.no_focus_on_appearing
 
-_TOP = BAR_HEIGHT + 2 * MARGIN
 _BUTTON = 62.0, 48.0
 _RAIL_PADDING = 4.0
 _INSET = _BUTTON[0] + 2 * _RAIL_PADDING + 2 * MARGIN
@@ -47,8 +48,8 @@ class Layout:
         if self.hidden or self.open[side] != title:
             return False
         size, width = imgui.get_io().display_size, _panel_width()
-        imgui.set_next_window_pos(ImVec2(_INSET if side == "left" else size.x - _INSET - width, _TOP))
-        imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, size.y - _TOP - MARGIN))
+        imgui.set_next_window_pos(ImVec2(_INSET if side == "left" else size.x - _INSET - width, BELOW_BAR))
+        imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, size.y - BELOW_BAR - MARGIN))
         imgui.begin(f"##panel {literal(title)}", flags=FITTED)
         self._begun = True
         imgui.push_font(bold_font(), 16)
@@ -84,7 +85,7 @@ class Layout:
     def free_area(self) -> tuple[float, float, float, float]:
         """As `Frame.free_area`."""
         (left, right), (width, height) = self.free_span(), imgui.get_io().display_size
-        return (0, 0, width - MARGIN, height - MARGIN) if self.hidden else (left, 0, right, height - _TOP)
+        return (0, 0, width - MARGIN, height - MARGIN) if self.hidden else (left, 0, right, height - BELOW_BAR)
 
     def draw_rails(self) -> None:
         """After all panels have been offered."""
@@ -100,8 +101,8 @@ class Layout:
 
     def _rail(self, side: Side, offered: dict[str, str]) -> None:
         size = imgui.get_io().display_size
-        imgui.set_next_window_pos(ImVec2(MARGIN if side == "left" else size.x - _INSET + MARGIN, _TOP))
-        imgui.set_next_window_size_constraints(ImVec2(0, 0), ImVec2(_INSET, size.y - _TOP - MARGIN))
+        imgui.set_next_window_pos(ImVec2(MARGIN if side == "left" else size.x - _INSET + MARGIN, BELOW_BAR))
+        imgui.set_next_window_size_constraints(ImVec2(0, 0), ImVec2(_INSET, size.y - BELOW_BAR - MARGIN))
         imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(_RAIL_PADDING, _RAIL_PADDING))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(0, 2))
         imgui.begin(f"##rail {side}", flags=FITTED | imgui.WindowFlags_.no_scrollbar)

@@ -39,6 +39,7 @@ class Dialog:
 class Notices:
     def __init__(self) -> None:
         self._shown: deque[Message] = deque(maxlen=_MOST_SHOWN)
+        self._said: set[str] = set()
 
     @property
     def shown(self) -> list[Message]:
@@ -49,6 +50,11 @@ class Notices:
         seconds = float("inf") if topic and level == "error" else max(_SECONDS[level], len(text) / _LETTERS_A_SECOND)
         self.dismiss(topic or text)
         self._shown.append(Message(text, level, topic or text, perf_counter() + seconds))
+
+    def say_once(self, text: str, level: Level = "note") -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self.say(text, level)
 
     def dismiss(self, topic: str) -> None:
         self._shown = deque((notice for notice in self.shown if notice.topic != topic), _MOST_SHOWN)

@@ -15,7 +15,7 @@ from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.events import ContactEvent
 from gravwell.engine.physics.gravity import GravitySolver
 from gravwell.engine.physics.paths.path import Spline
-from gravwell.engine.window.stage import Abandoned
+from gravwell.engine.window.jobs import Abandoned
 from gravwell.engine.world.body import Body
 from gravwell.engine.world.state import WorldState, capture, restore
 

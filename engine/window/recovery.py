@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.plugins.trust import UntrustedError
 from gravwell.engine.window.autosave import Copy, Origin, absolute, left_behind
+from gravwell.engine.window.consent import ask_trust
 from gravwell.engine.window.notices import Dialog
 from gravwell.engine.window.source import Source
 
@@ -78,4 +79,4 @@ def _restore(session: "Session", copy: Copy, source: Source) -> None:
         session.complain(error)
 
     session.opening = source.name
-    session.request(work, restored, partial(session.ask_trust, source, partial(_restore, session, copy), refused))
+    session.request(work, restored, partial(ask_trust, session, source, partial(_restore, session, copy), refused))

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic_core import to_jsonable_python
 
-from gravwell.components.base.model import Model, field_values, parameters, state_fields
+from gravwell.components.base.model import Model, parameter_values, parameters, state_fields
 from gravwell.engine.ecs.system import System, key_of, scene_name
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.saves.suffix import is_save
@@ -166,8 +166,7 @@ def _components(state: WorldState) -> object:
 
 
 def _settings(model: Model) -> dict[str, Any]:
-    values = field_values(model)
-    return {name: _plain(values[name]) for name in parameters(type(model))}
+    return {name: _plain(value) for name, value in parameter_values(model).items()}
 
 
 def _given(model: Model) -> dict[str, Any]:

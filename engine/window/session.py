@@ -1,12 +1,12 @@
 """The main thread's side of an open window: what panels read, and the requests that they make."""
 
-import dataclasses
 import logging
 import sys
 import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -14,24 +14,24 @@ from typing import Any, TypeVar, cast
 
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.gfx.reference import heir_of
-from gravwell.engine.io.plugins.trust import UntrustedError, remember, trusted_list
 from gravwell.engine.io.world import World
 from gravwell.engine.window import large_text
 from gravwell.engine.window.autosave import Autosave
+from gravwell.engine.window.consent import ask_trust
 from gravwell.engine.window.film import Film
+from gravwell.engine.window.jobs import Job
 from gravwell.engine.window.journey import tick_at
-from gravwell.engine.window.notices import Dialog, Level, Notices
+from gravwell.engine.window.notices import Dialog, Notices
 from gravwell.engine.window.prediction import Question
 from gravwell.engine.window.recovery import offer_recovery
 from gravwell.engine.window.reloading import Watcher, reload
-from gravwell.engine.window.simulation import Job, Simulation
+from gravwell.engine.window.simulation import Simulation
 from gravwell.engine.window.source import Source
 
 Result = TypeVar("Result")
 Resource = TypeVar("Resource")
 
-_MOST_MESSAGES = 20
-_ONLY_LOGGED = "integration changed"  # every impact brings this note, which means nothing to a player
+_MOST_ERRORS = 20
 _LAST_SAVE_SECONDS = 20.0
 log = logging.getLogger("gravwell")
 
@@ -45,7 +45,7 @@ class Session:
         self.playback = self.simulation.playback
         self.snapshot, self.status, _ = self.simulation.take()
         self.notices = Notices()
-        self.errors: deque[str] = deque(maxlen=_MOST_MESSAGES)
+        self.errors: deque[str] = deque(maxlen=_MOST_ERRORS)
         """For the event log."""
         self.dialog: Dialog | None = None
         self.opening: str | None = None
@@ -63,7 +63,6 @@ class Session:
         self._outstanding = 0
         self._edit_outstanding = False
         self._held = self._held_again = False
-        self._said: set[str] = set()
         self._watcher = Watcher(())
         self._resources: dict[type, Any] = {}
 
@@ -137,14 +136,8 @@ class Session:
                     job.then(job.result)
             except Exception as error:
                 self.complain(error)
-        for level, messages in (("note", self.snapshot.notes), ("warning", self.snapshot.warnings)):
-            for message in messages[-_MOST_MESSAGES:]:
-                if message not in self._said and not message.startswith(_ONLY_LOGGED):
-                    self._said.add(message)
-                    self.notices.say(message, cast(Level, level))
-        if (autosave := self.simulation.autosave) and (problem := autosave.problem) and problem not in self._said:
-            self._said.add(problem)
-            self.notices.say(f"Your work could not be saved automatically: {problem}", "warning")
+        if (autosave := self.simulation.autosave) and (problem := autosave.problem):
+            self.notices.say_once(f"Your work could not be saved automatically: {problem}", "warning")
         if self._will_offer and self.has_scene and not self.dialog:
             self._will_offer = False
             offer_recovery(self)
@@ -250,9 +243,6 @@ class Session:
     def open(self, source: Source) -> None:
         """In place of the present scene, which stays if this one cannot be loaded."""
 
-        def opened(_: None) -> None:
-            self.forget_scene()
-
         def refused(error: BaseException) -> None:
             self.opening = None
             if self.has_scene:
@@ -260,12 +250,12 @@ class Session:
             else:
                 self.failure, self.finished = error, True
 
-        self.opening = source.name
-        self.request(partial(self.simulation.open, source), opened, partial(self.ask_trust, source, self.open, refused))
+        self.opening, failed = source.name, partial(ask_trust, self, source, self.open, refused)
+        self.request(partial(self.simulation.open, source), lambda _: self.forget_scene(), failed)
 
     def forget_scene(self) -> None:
         """Once another has been opened."""
-        self.opening, self.notices, self._said = None, Notices(), set()
+        self.opening, self.notices = None, Notices()
         self._resources.clear()
         self.errors.clear()
         self.broken.clear()
@@ -287,6 +277,16 @@ class Session:
         self.saving += 1
         self.request(lambda: self.simulation.stage.save(path, write), written, failed)
 
+    def end_writing(self, written: Future[Any], text: str, topic: str) -> None:
+        """For a file that another thread has written, and that `saving` counted. If it failed, the window stays."""
+        self.saving -= 1
+        self.notices.dismiss(topic)
+        if problem := written.exception():
+            self.finished = False
+            self.complain(problem)
+        else:
+            self.notices.say(text, topic=topic)
+
     def _reload(self, source: Source) -> None:
         def work() -> bool | None:
             stage = self.simulation.stage
@@ -300,32 +300,4 @@ class Session:
                 self.notices.dismiss("frame")
 
         refused = partial(self.complain, topic="reload")
-        self.request(work, reloaded, partial(self.ask_trust, source, self._reload, refused), key="reload")
-
-    def ask_trust(
-        self,
-        source: Source,
-        retry: Callable[[Source], None],
-        refused: Callable[[BaseException], None],
-        error: BaseException,
-    ) -> None:
-        if not isinstance(error, UntrustedError):
-            refused(error)
-            return
-        files: list[Path] = list(error.files)
-        once = partial(retry, dataclasses.replace(source, agreed=source.agreed.union(files)))
-
-        def always() -> None:
-            try:
-                remember(files)
-            except OSError as problem:
-                self.complain(problem)
-            once()
-
-        self.dialog = Dialog(
-            "Run this scene's code?",
-            "This scene runs Python code, which can do anything that you can:\n\n"
-            + "\n".join(map(str, files))
-            + f'\n\n"Always" holds until these files change, and is kept in {trusted_list()}',
-            {"Run it": once, "Always": always, "Don't run": partial(refused, error)},
-        )
+        self.request(work, reloaded, partial(ask_trust, self, source, self._reload, refused), key="reload")

@@ -1,30 +1,24 @@
 """The thread that owns every World in the window. It takes jobs, runs ticks, and publishes snapshots."""
 
-import ctypes
 import math
-import sys
 import threading
-import traceback
-from collections import deque
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 from time import perf_counter
-from typing import Any
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.jit import is_compiling
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.window.autosave import Autosave
+from gravwell.engine.window.jobs import Abandoned, Job, JobQueue, abandon_tick, is_running
 from gravwell.engine.window.journey import Journey
 from gravwell.engine.window.playback import LastTick, Playback
 from gravwell.engine.window.prediction import Prediction, Predictor, Question
 from gravwell.engine.window.source import Source
-from gravwell.engine.window.stage import Abandoned, Stage
+from gravwell.engine.window.stage import Stage
+from gravwell.engine.window.status import Status
 from gravwell.engine.window.tracking import Tracker
-from gravwell.engine.world.clock import ON_GRID, Clock
+from gravwell.engine.world.clock import ON_GRID
 from gravwell.engine.world.snapshot import Snapshot, take_snapshot
-from gravwell.engine.world.view import CameraSettings, View
 
 _SLICE_SECONDS = 0.01  # of ticks between two looks at the jobs
 _LATE_SECONDS = 0.03  # a frame waits no longer than this for the ticks that it is owed
@@ -36,51 +30,6 @@ _SMOOTH_BELOW = 1000  # ticks a second; above it, a fraction of a tick cannot be
 _JUMPS_BELOW = 5  # and below this, a jump to the end of a tick can
 
 
-@dataclass
-class Job:
-    work: Callable[[], Any]
-    then: Callable[[Any], object] | None = None
-    failed: Callable[[BaseException], object] | None = None
-    key: Hashable = None
-    """A job takes the place of the one just before it, if that has the same key and has not begun."""
-    submitted: float = field(default_factory=perf_counter)
-    requested: bool = True
-    """False for the report of a tick that failed."""
-    result: Any = None
-    error: BaseException | None = None
-
-
-@dataclass(frozen=True)
-class Status:
-    """What the window knows of the open scene, beside its snapshot."""
-
-    source: Source
-    saved_as: Path | None
-    files: tuple[Path, ...]
-    view: View
-    home: CameraSettings
-    paused: bool
-    seeking: bool
-    """Both as they were for this snapshot. `Playback` may be ahead."""
-    journey: Journey | None
-    film_frame: int | None
-    """Which one the snapshot is. None on the way to it."""
-    first_tick: int
-    last_tick: int
-    clocks: tuple[Clock, ...]
-    timeline_bytes: int
-    ticks_run: int
-    """Replays included."""
-    undo: str | None
-    redo: str | None
-    unsaved: bool
-    prediction: Prediction | None
-
-    @property
-    def edit_ticks(self) -> tuple[int, ...]:
-        return tuple(clock.ticks for clock in self.clocks[1:])
-
-
 class Simulation:
     """The main thread has `submit`, `take`, `ask_for_film_frame`, `close`, `selected` and `tracker`. Jobs have all."""
 
@@ -90,7 +39,7 @@ class Simulation:
         self.selected: int | None = None
         self.tracker: Tracker | None = None
         self.ticking_since: float | None = None
-        self._jobs: deque[Job] = deque()
+        self._jobs = JobQueue()
         self._finished: list[Job] = []
         self._outbox: list[Job] = []
         self._lock, self._wake = threading.Lock(), threading.Event()
@@ -114,11 +63,7 @@ class Simulation:
 
     def submit(self, job: Job) -> Job | None:
         """Returns the job that it replaces, if any."""
-        with self._lock:
-            repeats = job.key is not None and self._jobs and self._jobs[-1].key == job.key
-            replaced = self._jobs.pop() if repeats else None
-            job.submitted = (replaced or job).submitted
-            self._jobs.append(job)
+        replaced = self._jobs.add(job)
         self._wake.set()
         return replaced
 
@@ -230,13 +175,16 @@ class Simulation:
             except Abandoned:
                 busy = True
             except BaseException as error:
-                self.playback.paused, self.playback.goal, self.playback.owed = True, None, 0.0
-                self._journey = None
-                self._finished.append(Job(lambda: None, requested=False, error=error))
+                self._pause_for(error)
+                self.playback.owed = 0.0
                 self._publish()
                 busy = bool(self._jobs)
             if not busy:
                 self._wake.wait()
+
+    def _pause_for(self, error: BaseException) -> None:
+        self.playback.paused, self.playback.goal, self._journey = True, None, None
+        self._finished.append(Job(lambda: None, requested=False, error=error))
 
     def _work(self) -> bool:
         """One round. Returns whether there is more to do before the next frame."""
@@ -271,8 +219,7 @@ class Simulation:
             self._inside = None
             self._stay_inside(time)
         for _ in range(len(self._jobs)):
-            with self._lock:
-                job = self._jobs.popleft()
+            job = self._jobs.pop()
             try:
                 job.result = job.work()
             except BaseException as error:
@@ -304,7 +251,7 @@ class Simulation:
             tracker.add(path)
         if self.ticking_since is None or self.stage.world.ticks >= self._goal:
             return
-        if self._waited() > _PATIENCE_SECONDS:
+        if self._jobs.waited > _PATIENCE_SECONDS:
             self._goal = 0  # the replay that follows is not to be given up too
             raise Abandoned
         if perf_counter() - max(self.ticking_since, self._published_at) > _PROGRESS_SECONDS:
@@ -312,24 +259,17 @@ class Simulation:
             self._whole = None
 
     def _give_way(self, path: Spline) -> None:
-        if self._waited() > _PATIENCE_SECONDS:
+        if self._jobs.waited > _PATIENCE_SECONDS:
             raise Abandoned
 
-    def _waited(self) -> float:
-        """How long the oldest job has been waiting for the present slice."""
-        with self._lock:
-            return perf_counter() - self._jobs[0].submitted if self._jobs else 0.0
-
     def _break_into_plugin(self) -> None:
-        """A plugin's endless loop gives no path to stop at, so Python is asked to raise inside it."""
-        since, thread = self.ticking_since, self._thread.ident
-        if since is None or is_compiling() or self._waited() < _PLUGIN_PATIENCE_SECONDS:
-            return
-        plugins = set(map(str, self._published[0].registry.plugin_files))
-        stack = traceback.walk_stack(sys._current_frames().get(thread or 0))
-        if any(frame.f_code.co_filename in plugins for frame, _ in stack):
+        """A plugin's endless loop gives no path to stop at."""
+        is_stuck = (
+            self.ticking_since is not None and not is_compiling() and self._jobs.waited >= _PLUGIN_PATIENCE_SECONDS
+        )
+        if is_stuck and is_running(self._thread, self._published[0].registry.plugin_files):
             self.ticking_since = None
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread or 0), ctypes.py_object(Abandoned))
+            abandon_tick(self._thread)
 
     def _publish(self) -> None:
         playback, visuals = self.playback, self.stage.view.visuals
@@ -349,8 +289,7 @@ class Simulation:
         try:
             return take_snapshot(self.stage.shown, self.selected, evaluate=self.stage.view.visuals.force_arrows)
         except Exception as error:  # a plugin's `publish`, say. The old snapshot still lets it be switched off.
-            self.playback.paused, self.playback.goal, self._journey = True, None, None
-            self._finished.append(Job(lambda: None, requested=False, error=error))
+            self._pause_for(error)
             return self._published[0]
 
     def _status(self) -> Status:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from gravwell.engine.io.saves.suffix import is_save
 from gravwell.engine.io.world import World
+from gravwell.engine.window.jobs import Abandoned
 from gravwell.engine.window.source import Source
 from gravwell.engine.window.timeline import Timeline, tick_of
 from gravwell.engine.window.undo import Moment, Moments
@@ -23,10 +24,6 @@ Result = TypeVar("Result")
 _KEYFRAME_SECONDS = 0.03  # of computing, which is about the longest that a young timeline takes to answer
 _KEYFRAME_SHARE = 0.05  # of all computing, at most
 _WORTH_SAVING_SECONDS = 60.0
-
-
-class Abandoned(BaseException):
-    """Raised inside a tick to give it up. It is no Exception, so that no system can catch it by mistake."""
 
 
 class Stage:
@@ -47,7 +44,8 @@ class Stage:
         self.saved_as = Path(source.scene).absolute() if is_save(source.scene) else None
         """The save that was opened, or written last."""
         self._numbers = itertools.count(1)
-        self._version = 0
+        self.version = 0
+        """Changes with each edit, and comes back with undo."""
         self._version_in_scene = {0}
         self._version_in_save: dict[Path, int] = {}
         self._gesture: Hashable = None
@@ -66,11 +64,6 @@ class Stage:
     def unsaved(self) -> bool:
         """Whether closing it would lose edits, or a long computation."""
         return not self._is_in_files() or self._since_save > _WORTH_SAVING_SECONDS
-
-    @property
-    def version(self) -> int:
-        """Changes with each edit, and comes back with undo."""
-        return self._version
 
     def with_every_edit(self) -> World:
         """The world or, if it has been rewound past an edit, one as it stood after the last."""
@@ -100,13 +93,13 @@ class Stage:
         return view.camera
 
     def _is_in_files(self) -> bool:
-        return self._version in self._version_in_scene or self._version in self._version_in_save.values()
+        return self.version in self._version_in_scene or self.version in self._version_in_save.values()
 
     def save(self, path: Path, write: Callable[[World, Path], None] = World.save) -> None:
         write(self.shown, path)
         self._version_in_save.pop(path.resolve(), None)
         if self.timeline.next_edit(self.world.ticks) is None:  # a save from a rewound moment lacks the later edits
-            self._version_in_save[path.resolve()] = self._version
+            self._version_in_save[path.resolve()] = self.version
         self._since_save = 0.0
         if is_save(path):
             self.saved_as = path.absolute()
@@ -130,7 +123,7 @@ class Stage:
             self.undos.push(before)
         self.redos.clear()
         self.timeline.branch(after, loaded)
-        self._version, self._gesture = next(self._numbers), gesture
+        self.version, self._gesture = next(self._numbers), gesture
         return result
 
     def edit_from_files(self, label: str, change: Callable[[World], object], loaded: WorldState) -> None:
@@ -138,13 +131,13 @@ class Stage:
         saved = self._is_in_files()
         self.edit(label, change, loaded=loaded)
         if saved:
-            self._version_in_scene.add(self._version)
+            self._version_in_scene.add(self.version)
 
     def reset(self, label: str = "reset", asked_for: bool = True) -> None:
         """Unless the user asked for it, work that was unsaved stays so: undo still holds it."""
         at_risk = not (asked_for or self._is_in_files())
         self.edit(label, lambda world: self.put(self.initial), loaded=self.initial)
-        self._version, self._since_save = self._version if at_risk else 0, 0.0
+        self.version, self._since_save = self.version if at_risk else 0, 0.0
 
     def undo(self) -> str | None:
         """Returns what was undone."""
@@ -216,7 +209,7 @@ class Stage:
 
     def _moment(self, label: str) -> Moment:
         timeline = self.timeline
-        return Moment(label, capture(self.world), tuple(timeline.stretches), timeline.last, self._version, self.detour)
+        return Moment(label, capture(self.world), tuple(timeline.stretches), timeline.last, self.version, self.detour)
 
     def _swap(self, taken: Moments, given: Moments) -> str | None:
         if not taken:
@@ -228,5 +221,5 @@ class Stage:
         if tick_of(moment.state) < self.timeline.first:  # its stretch no longer fits the budget
             self.timeline.branch(moment.state)
         self.timeline.record(moment.state)
-        self._version, self._gesture, self.detour = moment.version, None, moment.detour
+        self.version, self._gesture, self.detour = moment.version, None, moment.detour
         return moment.label

@@ -139,7 +139,7 @@ class Window:
     def _run_phase(self, phase: Phase, frame: WindowFrame) -> None:
         self._run(draw_calls(self._panels, phase, frame))
         if phase == Phase.INPUT:
-            vars(frame).pop("camera", None)  # the controls have moved it
+            frame.forget_camera()  # the controls have moved it
         self._run(draw_calls(frame.snapshot.frame_systems, phase, frame))
 
     def _run(self, calls: Iterable[tuple[FrameSystem, Callable[[], None]]]) -> None:

@@ -52,12 +52,15 @@ class Axis(NamedTuple):
 
 
 class Instrument(FrameSystem):
-    """Their boxes stack up from the bottom right corner, in the order of the scene's `systems`."""
+    """Their boxes stack up from the bottom right corner, in the order of the scene's `systems`.
+
+    They are left out when the visuals' `labels` and `scale_bar` are both off.
+    """
 
     has_plot: ClassVar[bool] = True
 
     def lines(self) -> int:
-        """Of text."""
+        """How many lines of text its box has."""
         raise NotImplementedError
 
     def _height(self, frame: Frame) -> float:

@@ -35,15 +35,16 @@ _LEAST_ROOM = 1e-4  # of its size, or one degree: a constant is drawn flat, rath
 
 
 class ChartSystem(Recorder):
-    """Plots how a quantity of up to four bodies changes with time."""
+    """Plots how a quantity of up to four bodies changes with time, from 600 even samples."""
 
     components = (Spin,)
 
     bodies: list[BodyName] = Field(min_length=1, max_length=4)
+    """One to four names."""
     quantity: Literal["distance", "speed", "a", "e", "i", "node", "declination"] = "distance"
-    """`declination` is the angle north of the equator of `around`."""
+    """`a`, `e`, `i` and `node` are orbital elements. `declination` is the angle north of the equator of `around`."""
     readout: Literal["now", "least", "most", "rate"] = "now"
-    """The figure beside each name. `rate` is the slope of the best straight line."""
+    """The figure beside each name: its value now, the least or most of the samples, or their rate of change."""
 
     def names(self) -> Sequence[str]:
         return self.bodies
@@ -68,11 +69,9 @@ class ChartSystem(Recorder):
         box.write(with_unit(title.format(self.around), y.unit))
 
         def written(value: float) -> str:
-            return (
-                f"{round(value, 3 if self.readout == 'rate' else 1) + 0:g}°"
-                if dimension == ANGLE
-                else describe(value, dimension, units)
-            )
+            if dimension == ANGLE:
+                return f"{round(value, 3 if self.readout == 'rate' else 1) + 0:g}°"
+            return describe(value, dimension, units)
 
         for number, (name, series) in enumerate(zip(self.bodies, values.T, strict=False)):
             if self.readout != "rate":
@@ -107,9 +106,8 @@ class ChartSystem(Recorder):
                 values = np.degrees(np.unwrap(np.arctan2(normal[..., 0], -normal[..., 1]), axis=0))
             case "declination":
                 spin = frame.snapshot.having(Spin).get(int(record.ids[-1]))
-                values = np.degrees(
-                    np.arcsin((unit(r) @ unit(np.array(spin.pole if spin else (0, 0, 1.0)))).clip(-1, 1))
-                )
+                pole = unit(np.array(spin.pole if spin else (0, 0, 1.0)))
+                values = np.degrees(np.arcsin((unit(r) @ pole).clip(-1, 1)))
         return values
 
 

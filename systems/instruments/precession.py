@@ -36,14 +36,19 @@ class Laps(NamedTuple):
 
 
 class PrecessionSystem(Instrument):
-    """Reads out the turn of a body's periapsis, and draws each lap's ellipse with that turn exaggerated."""
+    """Reads out how far an orbit's long axis has turned: in all, each lap and each century.
+
+    It is read at each apoapsis, so the first figure comes with the second.
+    """
 
     has_plot = False
 
     body: BodyName
+    """The body whose orbit is measured."""
     around: BodyName
+    """The body that it orbits."""
     exaggeration: float = Field(default=1.0, gt=0, le=1e12)
-    """It is only drawn, and the picture says by how much."""
+    """The ellipses of the first and the latest laps are drawn turned so many times too far. The box says so."""
 
     laps: int = state(0)
     times: Floats = state(np.empty(0))
@@ -98,13 +103,18 @@ class PrecessionSystem(Instrument):
             self._draw_ellipses(frame, focus[0], laps)
         if (box := self.open_box(frame)) is None:
             return
-        box.write(f"{self.body}'s orbit has turned", _angle(laps.turns[-1]) if laps.passes > 1 else "(measuring)")
-        turn, gold = laps.turns[-1] if laps.passes else 0.0, color_of(frame, 0)
-        box.write("Each lap", _angle(turn / (laps.passes - 1)) if laps.passes > 1 else "")
         period, name = (unit_size("century", TIME, units), "century") if units else (1.0, "unit of time")
-        box.write(f"Each {name}", _angle(turn * period / np.ptp(laps.times)) if laps.passes > 1 else "")
+        figures = ["(measuring)", "", ""]
+        if laps.passes > 1:
+            figures = [
+                _angle(laps.turns[-1] * share) for share in (1, 1 / (laps.passes - 1), period / np.ptp(laps.times))
+            ]
+        for text, figure in zip((f"{self.body}'s orbit has turned", "Each lap", f"Each {name}"), figures, strict=True):
+            box.write(text, figure)
         exaggerated = f"Gold ellipses: turn exaggerated {self.exaggeration:,.10g} times"
-        box.write("Gold ellipses: one for each lap" if self.exaggeration == 1 else exaggerated, color=gold)
+        box.write(
+            "Gold ellipses: one for each lap" if self.exaggeration == 1 else exaggerated, color=color_of(frame, 0)
+        )
 
     def _draw_ellipses(self, frame: Frame, focus: Floats, laps: Laps) -> None:
         vector, normal, (semi_latus, _, _) = laps.ellipse
@@ -124,7 +134,6 @@ class PrecessionSystem(Instrument):
 
 def _angle(radians: float) -> str:
     degrees = math.degrees(radians)
-    parts, name = (
-        (1, "degrees") if abs(degrees) >= 1 else (60, "arcmin") if abs(degrees) >= 1 / 60 else (3600, "arcsec")
-    )
-    return f"{degrees * parts:.4g} {name}"
+    if abs(degrees) >= 1:
+        return f"{degrees:.4g} degrees"
+    return f"{degrees * 60:.4g} arcmin" if abs(degrees) >= 1 / 60 else f"{degrees * 3600:.4g} arcsec"

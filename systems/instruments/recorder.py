@@ -42,7 +42,7 @@ class Recorder(Instrument):
     around: BodyName
     """The body that is measured from."""
     span: Annotated[float, Field(gt=0), TIME] | None = None
-    """How much time the plot shows. By default, the scene's `duration`."""
+    """How much time the plot shows, after which it scrolls. By default, the scene's `duration`."""
 
     ids: Ints = state(np.empty(0, np.int64))
     masses: Floats = state(np.empty(0))

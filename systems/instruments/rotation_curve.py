@@ -23,20 +23,22 @@ class Curve(Model):
     """A line to compare the bodies with."""
 
     label: str
+    """Its name in the box."""
     points: list[tuple[Annotated[float, LENGTH], Annotated[float, SPEED]]] = Field(min_length=2, max_length=1000)
-    """Each is a distance and a speed."""
+    """Each is a distance and a speed, such as `[5 kpc, 234 km/s]`."""
 
 
 class RotationCurveSystem(Instrument):
-    """Plots each body's speed against its distance from the centre."""
+    """Plots speed against distance from the centre, now, for up to 500 bodies."""
 
     around: BodyName | None = None
     """The centre. By default, the origin."""
     distance: Annotated[float, Field(gt=0), LENGTH] | None = None
     """Where the plot ends on the right. By default it follows the bodies."""
     speed: Annotated[float, Field(gt=0), SPEED] | None = None
-    """And at the top."""
+    """Where the plot ends at the top. By default it follows the bodies."""
     curves: list[Curve] = Field(default=[], max_length=3)
+    """Up to three lines to compare the bodies with."""
 
     def lines(self) -> int:
         return 2 + len(self.curves)

@@ -28,12 +28,17 @@ _TEXELS = 2048
 
 
 class GravitationalWavesSystem(Recorder):
-    """Draws the waves that a pair sends out, and plots them as a distant detector would. `relativity` does the pull."""
+    """Draws the waves that a pair sends out, by the quadrupole formula, and plots them as a distant detector would.
+
+    It needs `c`, and only draws: `relativity: {radiation: true}` shrinks the orbit. The waves stop when the pair
+    merges, with no ringdown. `span` is also the age of the outermost ripple, and has 2,000 samples.
+    """
 
     samples = 2000
     before = ("labels",)
 
     body: BodyName
+    """One of the pair. `around` is the other."""
     distance: Annotated[float, Field(gt=0), LENGTH]
     """To the detector, which sees the orbit face on."""
     slowed: float = Field(default=1.0, ge=1, le=1e12)
@@ -63,9 +68,7 @@ class GravitationalWavesSystem(Recorder):
         wave = strain(record.states[:, 0], axes, float(record.mu[0]), reduced, snapshot.c) / self.distance
         if not (largest := float(np.abs(wave).max())):
             return
-        softened = wave / np.sqrt(
-            largest * np.maximum(np.abs(wave), 1e-6 * largest)
-        )  # so that the older ones still show
+        softened = wave / np.sqrt(largest * np.maximum(np.abs(wave), 1e-6 * largest))  # so that older ones still show
         self._draw_ripples(frame, record, softened, axes, masses)
         if (box := self.open_box(frame)) is None:
             return

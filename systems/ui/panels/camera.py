@@ -11,7 +11,7 @@ from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.reference import find_row, reference_to
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.world.view import CENTER_OF_MASS
-from gravwell.systems.ui.tools.orbit_camera import follow, go_to, goal_of
+from gravwell.systems.ui.tools.orbit_camera import follow, glide_to, goal_of
 from gravwell.systems.ui.tools.standing import look_at, stand_on
 from gravwell.systems.ui.widgets import basic, fields
 from gravwell.systems.ui.widgets.form import Form
@@ -109,4 +109,4 @@ def _set_frame(frame: WindowFrame, bodies: tuple[str, ...]) -> None:
     if len(bodies) == 2:
         separation = math.dist(*(frame.snapshot.positions[find_row(frame.snapshot, body)] for body in bodies))
         goal.azimuth, goal.distance = 0, _SEPARATIONS_AWAY * separation or goal.distance
-    go_to(frame, goal)
+    glide_to(frame, goal)

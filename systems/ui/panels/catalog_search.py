@@ -19,6 +19,7 @@ from gravwell.systems.ui.tools.new_body import NewBody
 from gravwell.systems.ui.tools.real_body import add_on_orbit, is_among, put_in_place_of
 from gravwell.systems.ui.widgets import basic
 from gravwell.systems.ui.widgets.form import Form
+from gravwell.systems.ui.widgets.search import is_entered
 
 _MOST_SHOWN = 8
 _NO_UNITS = "Real bodies need a scene with units, such as Solar system under Scenes. This one has only plain numbers."
@@ -39,7 +40,7 @@ def search_box(frame: WindowFrame, new_body: NewBody) -> None:
     state, units = frame.session.resource(_Search), frame.snapshot.units
     imgui.set_next_item_width(-imgui.FLT_MIN)
     text = basic.text_field("##search", "Find a real body: Saturn, comet…", state.text, state.is_typing)
-    is_entered = imgui.is_item_deactivated() and any(map(imgui.is_key_down, (imgui.Key.enter, imgui.Key.keypad_enter)))
+    is_done = imgui.is_item_deactivated() and is_entered()
     state.is_typing = imgui.is_item_active()
     if text != state.text:
         state.text, state.found = text, search(text) if text.strip() else []
@@ -51,7 +52,7 @@ def search_box(frame: WindowFrame, new_body: NewBody) -> None:
     if not state.found:
         basic.note("Nothing in the catalogue matches. Try a name, or a word such as moon, comet or exoplanet.")
         return
-    if chosen := _results(state.found) or (state.found[0] if is_entered else None):
+    if chosen := _results(state.found) or (state.found[0] if is_done else None):
         new_body.become_real(chosen, units)
         state.text, state.found, state.readings = "", [], _readings(chosen, units)
     imgui.separator()

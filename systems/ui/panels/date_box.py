@@ -4,14 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC
 
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import imgui
 
 from gravwell.components.base.dimensions import TIME
 from gravwell.engine.astro.dates import calendar_of
 from gravwell.engine.astro.units import describe, quantity
 from gravwell.engine.errors import SceneError
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.engine.window.layout import BAR_HEIGHT, FITTED, MARGIN
 from gravwell.systems.ui.widgets import basic
 from gravwell.systems.ui.widgets.clock import Times
 from gravwell.systems.ui.widgets.search import is_entered
@@ -30,15 +29,11 @@ class _Entry:
 
 
 def date_box(frame: WindowFrame, opening: bool, middle: float) -> None:
-    entry, size = frame.session.resource(_Entry), imgui.get_io().display_size
+    entry = frame.session.resource(_Entry)
     if opening:
         entry.problem, entry.is_typing = "", False
         imgui.open_popup("##date")
-    if not imgui.is_popup_open("##date"):
-        return
-    imgui.set_next_window_pos(ImVec2(min(middle - _WIDTH / 2, size.x - _WIDTH - MARGIN), BAR_HEIGHT + 2 * MARGIN))
-    imgui.set_next_window_size_constraints(ImVec2(_WIDTH, 0), ImVec2(_WIDTH, size.y))
-    if imgui.begin_popup("##date", FITTED & ~imgui.WindowFlags_.no_focus_on_appearing):
+    if basic.begin_below_bar("##date", middle, _WIDTH):
         try:
             _contents(frame, entry)
         except SceneError as error:

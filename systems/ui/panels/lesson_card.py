@@ -9,7 +9,7 @@ from gravwell.engine.io.world import World
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import literal
-from gravwell.engine.window.layout import BAR_HEIGHT, FITTED, MARGIN
+from gravwell.engine.window.layout import BELOW_BAR, FITTED, MARGIN
 from gravwell.engine.world.lesson import Lesson, Step
 from gravwell.systems.ui.tools.lesson_guide import Progress
 from gravwell.systems.ui.widgets import basic
@@ -17,7 +17,6 @@ from gravwell.systems.ui.widgets.theme import tone
 
 _WIDTH, _NARROWEST = 330.0, 200.0
 _SHARE = 0.25  # of the window's width, at most, so that large text leaves the same part of the picture clear
-_TOP = BAR_HEIGHT + 2 * MARGIN
 _TEXT = 16.0
 _ICON = 24.0
 _SCROLL_SECONDS = 0.5
@@ -38,7 +37,7 @@ class LessonCard(FrameSystem):
             self._seen, self._folded = (lesson.steps, place), False
         (left, right), opened = frame.layout.free_span(), frame.layout.open
         width = max(min(_WIDTH, right - left, round(_SHARE * imgui.get_io().display_size.x)), _NARROWEST)
-        imgui.set_next_window_pos(ImVec2(right - width if opened["left"] and not opened["right"] else left, _TOP))
+        imgui.set_next_window_pos(ImVec2(right - width if opened["left"] and not opened["right"] else left, BELOW_BAR))
         imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, imgui.FLT_MAX))
         imgui.begin("##lesson", flags=FITTED | imgui.WindowFlags_.no_scrollbar)
         with basic.scope("lesson"):
@@ -85,10 +84,7 @@ def _buttons(frame: WindowFrame, lesson: Lesson, place: int, progress: Progress)
     )
     again = ("pause", "Play") if is_waiting else ("reset", "Replay" if end > start else "Start again")
     row = [("previous_step", "Back"), again, ("next_step", "Next")] if count > 1 else [again]
-    width = basic.share(len(row))
-    for number, (action, text) in enumerate(row):
-        if number:
-            imgui.same_line()
+    for (action, text), width in basic.side_by_side(row):
         enabled = {"previous_step": place > 0, "next_step": place < count - 1}.get(action, True)
         if basic.button(text, width, chosen=action == "next_step" and enabled, enabled=enabled):
             frame.input.requested.add(action)

@@ -2,31 +2,26 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 from imgui_bundle import imgui, implot
 from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_CHART_LINE
 
 from gravwell.components.base.dimensions import ANGULAR_MOMENTUM, ENERGY, LENGTH, SPEED, TIME, Dimension
-from gravwell.engine.astro.units import Units, describe, fitting_unit
+from gravwell.engine.astro.units import describe, fitting_unit
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.reference import reference_to
-from gravwell.engine.io.formats.table_writer import TableWriter, delimiter_for
-from gravwell.engine.io.output import replacing
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import literal
 from gravwell.engine.window.tracking import Tracker
 from gravwell.engine.world.health import Health
-from gravwell.systems.ui.panels.plotting import plot_frame, plot_line
+from gravwell.systems.ui.panels.plotting import export_button, plot_frame, plot_line
 from gravwell.systems.ui.panels.series import Series
 from gravwell.systems.ui.panels.third_law import third_law_page
 from gravwell.systems.ui.tools.primary import primary_row
 from gravwell.systems.ui.widgets import basic
-from gravwell.systems.ui.widgets.file_chooser import choose_output
 from gravwell.systems.ui.widgets.theme import tone
 
 _COLUMNS = {"time": TIME, "energy": ENERGY, "angular_momentum": ANGULAR_MOMENTUM, "distance": LENGTH, "speed": SPEED}
@@ -61,14 +56,12 @@ class Samples:
         for table in tracker.take():
             self.motion.add(table)
 
-    def write(self, units: Units | None, path: Path) -> None:
+    def columns(self) -> list[list[float | None]]:
         """A row for each time at which anything was sampled."""
         tables = self.totals.table, self.motion.table
         times = np.union1d(*(table[0] for table in tables)).tolist()
         sampled = [dict(zip(table[0].tolist(), row.tolist(), strict=True)) for table in tables for row in table[1:]]
-        columns = [times, *([column.get(time) for time in times] for column in sampled)]
-        with replacing(path) as partial_file, partial_file.open("w", encoding="utf-8", newline="") as file:
-            TableWriter(file, _COLUMNS, units, delimiter_for(path)).write(dict(zip(_COLUMNS, columns, strict=True)))
+        return [times, *([column.get(time) for time in times] for column in sampled)]
 
 
 class PlotsPanel(FrameSystem):
@@ -102,13 +95,7 @@ class PlotsPanel(FrameSystem):
         else:
             basic.note("Select a body to plot its distance and speed.")
         implot.end_aligned_plots()
-        if basic.button("Export as CSV…", basic.share(1)):
-            choose_output(frame, "Export the plots", (".csv", ".tsv"), partial(_export, frame))
-
-
-def _export(frame: WindowFrame, path: Path) -> None:
-    frame.session.resource(Samples).write(frame.snapshot.units, path)
-    frame.session.notices.say(f"Wrote {path}")
+        export_button(frame, "Export the plots", _COLUMNS, samples.columns)
 
 
 def _plot(frame: WindowFrame, name: str, times: Floats, values: Floats, dimension: Dimension, color: str) -> None:

@@ -1,13 +1,19 @@
 """What the pages of the Plots panel share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 from imgui_bundle import ImVec2, ImVec4, implot
 
+from gravwell.components.base.dimensions import Dimension
+from gravwell.engine.io.formats.table_writer import TableWriter, delimiter_for
+from gravwell.engine.io.output import replacing
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui.widgets import basic
+from gravwell.systems.ui.widgets.file_chooser import choose_output
 from gravwell.systems.ui.widgets.theme import tone
 
 _LINE_WEIGHT = 1.6
@@ -30,6 +36,21 @@ def plot_frame(frame: WindowFrame, name: str, height: float) -> Iterator[bool]:
             implot.end_plot()
     implot.pop_style_color(5)
     implot.pop_style_var()
+
+
+def export_button(
+    frame: WindowFrame, title: str, columns: Mapping[str, Dimension | None], values: Callable[[], Iterable[Any]]
+) -> None:
+    """Asks for a file, and writes a table to it. `values` gives each column's."""
+
+    def write(path: Path) -> None:
+        with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+            writer = TableWriter(file, columns, frame.snapshot.units, delimiter_for(path))
+            writer.write(dict(zip(columns, values(), strict=True)))
+        frame.session.notices.say(f"Wrote {path}")
+
+    if basic.button("Export as CSV…", basic.share(1)):
+        choose_output(frame, title, (".csv", ".tsv"), write)
 
 
 def plot_line(xs: Floats, ys: Floats, color: ImVec4) -> None:

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from gravwell.components import BlackHole, Heat, Name, Render, Rings
 from gravwell.components.base.dimensions import DENSITY, LENGTH, MASS, TIME
-from gravwell.components.base.model import Model, parameters
+from gravwell.components.base.model import Model, parameter_values, parameters
 from gravwell.components.render import KINDS, Kind
 from gravwell.engine.astro.spheres import density_of, radius_of
 from gravwell.engine.astro.units import quantity
@@ -202,7 +202,7 @@ def _component(form: Form, body: int, component: object) -> None:
         warm = form.edit("kelvin", lambda world, kelvin: world[body].add(Heat(kelvin=kelvin, time=world.time)))
         fields.field_row(form, "kelvin", now, rocks.hottest(component, snapshot.time).item(), warm)
     elif isinstance(component, Model):
-        values = fields.settings_of(component)
+        values = parameter_values(component)
         if kind is Rings:
             del values["bands"]
         fields.world_rows(form, type(component), values, lambda world: world[body][kind])

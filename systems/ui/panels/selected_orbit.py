@@ -19,7 +19,7 @@ from gravwell.engine.world.body import Body
 from gravwell.systems.ui.tools.attractor import Attractor, is_crowd
 from gravwell.systems.ui.tools.interception import aim_at
 from gravwell.systems.ui.tools.maneuvers import circularise, set_element, set_velocity
-from gravwell.systems.ui.tools.new_body import circle
+from gravwell.systems.ui.tools.new_body import put_on_circles
 from gravwell.systems.ui.tools.primary import primary_row
 from gravwell.systems.ui.tools.watching import SLOWED, close_in, edit_and_watch, is_blink, slow_for
 from gravwell.systems.ui.widgets import basic, fields
@@ -68,7 +68,7 @@ def _maneuvers(
         if primary is not None:
             circularise(world, world[body], world[primary], up)
         elif around := Attractor.at(snapshot, snapshot.positions[row], float(snapshot.masses[row])):
-            circle(world, np.array([body]), around.ids, up)
+            put_on_circles(world, np.array([body]), around.ids, up)
 
     can_circle = can_circle or bool(snapshot.acting_G and is_crowd(snapshot.masses))
     for text, change, enabled, tip in (

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui, implot
@@ -12,15 +11,12 @@ from gravwell.components.base.dimensions import LENGTH, MASS, TIME, Dimension
 from gravwell.engine.astro.units import describe, fitting_unit
 from gravwell.engine.gfx.reference import reference_to
 from gravwell.engine.gfx.subject import Periods
-from gravwell.engine.io.formats.table_writer import TableWriter, delimiter_for
-from gravwell.engine.io.output import replacing
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import literal
 from gravwell.engine.world.snapshot import Snapshot
-from gravwell.systems.ui.panels.plotting import plot_frame, plot_line
+from gravwell.systems.ui.panels.plotting import export_button, plot_frame, plot_line
 from gravwell.systems.ui.widgets import basic
-from gravwell.systems.ui.widgets.file_chooser import choose_output
 from gravwell.systems.ui.widgets.theme import tone
 
 _COLUMNS = {
@@ -70,8 +66,7 @@ def third_law_page(frame: WindowFrame) -> None:
     _table(frame, periods, a, period, titles, colors)
     if len(snapshot) > _MOST_PLOTTED:
         basic.note(f"The plot has the {_MOST_PLOTTED:,} heaviest bodies, and the file has all.")
-    if basic.button("Export as CSV…", basic.share(1)):
-        choose_output(frame, "Export the periods", (".csv", ".tsv"), partial(_export, frame))
+    export_button(frame, "Export the periods", _COLUMNS, partial(_columns, snapshot))
 
 
 def _points(frame: WindowFrame, periods: Periods, a: Floats, period: Floats, colors: dict[int, str]) -> None:
@@ -112,11 +107,8 @@ def _names(snapshot: Snapshot, rows: Ints) -> list[str]:
     return [reference_to(snapshot, body) for body in snapshot.ids[rows].tolist()]
 
 
-def _export(frame: WindowFrame, path: Path) -> None:
-    snapshot, periods = frame.snapshot, Periods.of(frame.snapshot)
+def _columns(snapshot: Snapshot) -> tuple[object, ...]:
+    periods = Periods.of(snapshot)
     names = (_names(snapshot, rows) for rows in (periods.rows, periods.primaries))
     masses = snapshot.masses[periods.rows] + snapshot.masses[periods.primaries]
-    values = *names, periods.a, periods.period, periods.period**2 / periods.a**3, masses
-    with replacing(path) as partial_file, partial_file.open("w", encoding="utf-8", newline="") as file:
-        TableWriter(file, _COLUMNS, snapshot.units, delimiter_for(path)).write(dict(zip(_COLUMNS, values, strict=True)))
-    frame.session.notices.say(f"Wrote {path}")
+    return *names, periods.a, periods.period, periods.period**2 / periods.a**3, masses

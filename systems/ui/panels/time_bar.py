@@ -20,16 +20,8 @@ from gravwell.systems.ui.widgets.clock import Times, pace_text, speed_text
 from gravwell.systems.ui.widgets.theme import tone
 
 _BUTTON, _HEIGHT = 30.0, 28.0
-_TITLE, _SHORT_TITLE, _DATE, _CLOCK, _SPEED, _PACE, _STOP, _RECORDING = (
-    170.0,
-    120.0,
-    168.0,
-    104.0,
-    92.0,
-    160.0,
-    48.0,
-    70.0,
-)
+_TITLE, _SHORT_TITLE, _RECORDING, _STOP = 170.0, 120.0, 70.0, 48.0  # widths, like the next
+_DATE, _CLOCK, _SPEED, _PACE = 168.0, 104.0, 92.0, 160.0
 _PACE_FROM, _TITLE_FROM, _BOTH_FROM = 760, 900, 1150  # pixels of window
 _PATIENCE_SECONDS = 0.3  # before the timeline gives way to the progress towards a date
 _MOST_MARKS = 100
@@ -58,10 +50,8 @@ class TimeBar(FrameSystem):
         imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(0, 6.5))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(2, 4))
         snapshot = frame.snapshot
-        date, units = (
-            Times.of(snapshot).date(snapshot.time, snapshot.units),
-            snapshot.units if width > _PACE_FROM else None,
-        )
+        date = Times.of(snapshot).date(snapshot.time, snapshot.units)
+        units = snapshot.units if width > _PACE_FROM else None
         time = f"t = {describe(snapshot.time, TIME, snapshot.units)}"
         both = bool(date) and width > _BOTH_FROM
         if session.film:

@@ -92,7 +92,7 @@ def _draw_throw(frame: WindowFrame, aim: Aim) -> None:
             frame.draw.marker(path[-1], tuple(color), 7, "cross")
     frame.draw.arrow(aim.position, aim.tip, None, 2)
 
-    first, *rest = readout(frame, aim, prediction)
+    first, *rest = _readout(frame, aim, prediction)
     _place_readout(frame, frame.camera.project(drawn)[0], frame.camera.project(around.center if around else aim.tip)[0])
     imgui.begin_tooltip()
     with basic.font(17, bold=True):
@@ -102,7 +102,7 @@ def _draw_throw(frame: WindowFrame, aim: Aim) -> None:
     imgui.end_tooltip()
 
 
-def readout(frame: WindowFrame, aim: Aim, prediction: Prediction | None) -> list[str]:
+def _readout(frame: WindowFrame, aim: Aim, prediction: Prediction | None) -> list[str]:
     units, around = frame.snapshot.units, aim.around
     speed = describe(aim.speed, SPEED, units)
     if around is None:

@@ -80,10 +80,4 @@ def _report(frame: WindowFrame, film: Film) -> None:
             session.notices.say(f"Finishing {film.path.name}…", topic="film")
         return
     session.film, session.playback.filming = None, False
-    session.saving -= 1
-    session.notices.dismiss("film")
-    if problem := film.written.exception():
-        session.finished = False
-        session.complain(problem)
-    else:
-        session.notices.say(f"Wrote {film.path}: {film.frames / FILM_RATE:.1f} s", topic="film")
+    session.end_writing(film.written, f"Wrote {film.path}: {film.frames / FILM_RATE:.1f} s", "film")

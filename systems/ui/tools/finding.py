@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import imgui
 
 from gravwell.components.base.dimensions import LENGTH
 from gravwell.components.render import KINDS
@@ -15,11 +15,11 @@ from gravwell.engine.gfx.reference import find_row, reference_to, unit
 from gravwell.engine.gfx.text import text_width
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.engine.window.layout import BAR_HEIGHT, FITTED, MARGIN
 from gravwell.engine.world.snapshot import Snapshot
 from gravwell.systems.ui.tools.picking import disc_of
 from gravwell.systems.ui.tools.selecting import SELECTED_PANEL
 from gravwell.systems.ui.tools.standing import keep_in_view
+from gravwell.systems.ui.widgets import basic
 from gravwell.systems.ui.widgets.search import search_list
 from gravwell.systems.ui.widgets.theme import tone
 
@@ -37,12 +37,8 @@ class Find(FrameSystem):
     def process(self, frame: WindowFrame) -> None:
         if frame.input.pressed("find"):
             imgui.open_popup("##find a body")
-        if not imgui.is_popup_open("##find a body"):
-            return
-        size, names = imgui.get_io().display_size, frame.snapshot.names
-        imgui.set_next_window_pos(ImVec2((size.x - _WIDTH) // 2, BAR_HEIGHT + 2 * MARGIN))
-        imgui.set_next_window_size_constraints(ImVec2(_WIDTH, 0), ImVec2(_WIDTH, size.y))
-        if imgui.begin_popup("##find a body", FITTED & ~imgui.WindowFlags_.no_focus_on_appearing):
+        if basic.begin_below_bar("##find a body", imgui.get_io().display_size.x / 2, _WIDTH):
+            names = frame.snapshot.names
             if (place := search_list(list(names.values()), hint="Find a body by its name")) is not None:
                 body = list(names)[place]
                 frame.session.select(body)
@@ -57,14 +53,14 @@ class OffScreenMarkers(FrameSystem):
     phase = Phase.UI
 
     def process(self, frame: WindowFrame) -> None:
-        sun = sun_of(frame.snapshot) if frame.visuals.labels else None
+        sun = _sun_of(frame.snapshot) if frame.visuals.labels else None
         taken: tuple[float, float] | None = None
         for body, color in ({sun: "warning"} | {frame.selected: "accent"}).items():
             if body is not None and _is_out_of_sight(frame, body):
                 taken = _point_to(frame, body, tuple(tone(frame, color)), taken)
 
 
-def sun_of(snapshot: Snapshot) -> int | None:
+def _sun_of(snapshot: Snapshot) -> int | None:
     """The body of that name, or else a star with most of the mass."""
     if (row := find_row(snapshot, "Sun")) is None and len(snapshot):
         row = int(snapshot.masses.argmax())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.systems.ui.tools.orbit_camera import Steering, go_to, goal_of
+from gravwell.systems.ui.tools.orbit_camera import Steering, glide_to, goal_of
 
 _NOTCH = 1.25
 _DEGREES_A_PIXEL = 0.12  # at a field of view of 45 degrees
@@ -25,7 +25,7 @@ class FreeFlight(FrameSystem):
         flying = session.mouse_captured
         if given.pressed("fly") or (flying and given.pressed("land")):
             if frame.camera.site:
-                go_to(frame, goal_of(frame))
+                glide_to(frame, goal_of(frame))
             session.mouse_captured = not flying
             session.resource(Steering).goal.clear()
         elif flying:
@@ -46,7 +46,7 @@ class FreeFlight(FrameSystem):
             camera.look(turn * given.motion[0], turn * given.motion[1])
             camera.fly(*move)
             frame.session.resource(Steering).moved_at = frame.clock
-            del frame.camera
+            frame.forget_camera()
 
 
 def _turned(value: float, notches: float, least: float, most: float) -> float:

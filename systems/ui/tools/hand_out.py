@@ -13,16 +13,16 @@ from gravwell.engine.io.scene.lessons import begin_lesson
 from gravwell.engine.io.world import World
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import want_fonts
+from gravwell.engine.window.input import FRAMES_TO_FOCUS
 from gravwell.engine.window.notices import Dialog
 from gravwell.engine.world.lesson import LONGEST_TEXT, Step
 from gravwell.engine.world.view import TICK_RATES
 from gravwell.systems.ui.tools.files import Proceed, write_file
 from gravwell.systems.ui.tools.orbit_camera import Steering
 from gravwell.systems.ui.widgets import basic
-from gravwell.systems.ui.widgets.file_chooser import free_name
+from gravwell.systems.ui.widgets.file_chooser import free_path
 from gravwell.systems.ui.widgets.theme import tone
 
-_FRAMES_TO_FOCUS = 4
 _LONGEST_NAME = 60  # letters
 _ONWARD = imgui.Key.tab, imgui.Key.enter
 _WRAPPING = getattr(imgui.InputTextFlags_, "word_wrap", 0)  # Intel Macs have an older ImGui
@@ -67,7 +67,7 @@ def _fields(frame: WindowFrame) -> None:
     draft = frame.session.resource(Draft)
     want_fonts(draft.title + draft.text)
     draft.age += 1
-    frame.input.focusing |= draft.age <= _FRAMES_TO_FOCUS
+    frame.input.focusing |= draft.age <= FRAMES_TO_FOCUS
     basic.heading("Title")
     if draft.age == 2:  # a new dialog is measured, unseen, in its first frame
         imgui.set_keyboard_focus_here()
@@ -97,7 +97,7 @@ def _save(frame: WindowFrame) -> None:
         frame.session.pause()
         _make_pace_normal(frame)
         frame.edit("make a lesson", partial(_make_lesson, title, text))
-        offered = free_name(frame.session, SAVE_SUFFIX, "_".join(re.findall(r"\w+", title.lower()))[:_LONGEST_NAME])
+        offered = free_path(frame.session, SAVE_SUFFIX, "_".join(re.findall(r"\w+", title.lower()))[:_LONGEST_NAME])
         write_file(frame, "Save the lesson", (SAVE_SUFFIX,), World.save, None, offered)
 
 

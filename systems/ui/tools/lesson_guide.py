@@ -13,7 +13,7 @@ from gravwell.engine.window.session import Session
 from gravwell.engine.world.lesson import Lesson
 from gravwell.engine.world.state import WorldState, capture, restore
 from gravwell.engine.world.view import View
-from gravwell.systems.ui.tools.orbit_camera import Steering, go_to
+from gravwell.systems.ui.tools.orbit_camera import Steering, glide_to
 
 _KEPT_BYTES = 128_000_000
 _SLICE_SECONDS = 0.05
@@ -79,7 +79,7 @@ class LessonGuide(FrameSystem):
         elif progress.wanted is not None and pressed("pause"):
             progress.wanted, progress.has_stopped = None, True
         elif pressed("home"):
-            go_to(frame, lesson.view_of(now).camera)
+            glide_to(frame, lesson.view_of(now).camera)
 
 
 def enter(session: Session, place: int, plays: bool = False) -> None:
@@ -173,4 +173,4 @@ def _close_panels(frame: WindowFrame) -> None:
 def _show(frame: WindowFrame, view: View) -> None:
     frame.view.camera, frame.view.visuals = view.camera, view.visuals
     frame.session.resource(Steering).goal.clear()
-    vars(frame).pop("camera", None)
+    frame.forget_camera()

@@ -17,7 +17,7 @@ _PERTURBATION = 0.05  # of the primary's pull: other forces that are weaker than
 
 
 @contextmanager
-def carrying_moons(world: World, body: Body, primary: Body | None, leaving: Body | None = None) -> Iterator[None]:
+def _with_moons(world: World, body: Body, primary: Body | None, leaving: Body | None = None) -> Iterator[None]:
     """Gives them whatever change is made to the body's position and velocity."""
     rows = np.empty(0, np.int64)
     if primary is not None and world.schedule.gravity:
@@ -31,13 +31,13 @@ def carrying_moons(world: World, body: Body, primary: Body | None, leaving: Body
 
 
 def set_velocity(world: World, body: Body, primary: Body | None, velocity: Floats, leaving: Body | None = None) -> Body:
-    with carrying_moons(world, body, primary, leaving):
+    with _with_moons(world, body, primary, leaving):
         body.velocity = velocity
     return body
 
 
 def set_element(world: World, body: Body, primary: Body, name: str, value: float) -> None:
-    with carrying_moons(world, body, primary):
+    with _with_moons(world, body, primary):
         body.set_orbit(primary, **{name: value})
 
 

@@ -153,7 +153,7 @@ def barycentre(world: World, ids: Ints) -> tuple[Floats, Floats, Floats]:
     return center_of_mass(masses, world.positions), center_of_mass(masses, world.velocities), masses
 
 
-def circle(world: World, ids: Ints, around: Ints, normal: Floats, together: bool = False) -> None:
+def put_on_circles(world: World, ids: Ints, around: Ints, normal: Floats, together: bool = False) -> None:
     """Give bodies the velocity of a circular orbit under all of the scene's forces, each or all together."""
     center, drift, masses = barycentre(world, around)
     positions, velocities, rows = world.positions, world.velocities.copy(), world.entities.searchsorted(ids)

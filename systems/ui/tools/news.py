@@ -1,4 +1,4 @@
-"""Tells the user of impacts and notices as they happen."""
+"""Tells the user of impacts, notices, notes and warnings as they come."""
 
 import itertools
 import math
@@ -11,6 +11,9 @@ from gravwell.engine.world.sentences import has_name, sentence
 Event = ContactEvent | Notice
 
 _MOST_AT_ONCE = 4
+_LATEST = 20  # of the world's notes, and of its warnings
+# Every impact brings this note, which means nothing to a player. A save holds notes as text, so only that can tell.
+_ONLY_LOGGED = "integration changed"
 
 
 class News:
@@ -24,6 +27,11 @@ class News:
 
     def tell(self, frame: WindowFrame) -> None:
         snapshot, notices = frame.snapshot, frame.session.notices
+        for note in snapshot.notes[-_LATEST:]:
+            if not note.startswith(_ONLY_LOGGED):
+                notices.say_once(note)
+        for warning in snapshot.warnings[-_LATEST:]:
+            notices.say_once(warning, "warning")
         lists = snapshot.events, snapshot.extras.get("notices", ())
         since = min(snapshot.time, self._time)
         recent: list[Event] = [

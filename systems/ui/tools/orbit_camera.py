@@ -39,14 +39,14 @@ class Steering:
     """The clock when it was last in space."""
 
 
-def go_to(frame: WindowFrame, goal: CameraSettings) -> None:
+def glide_to(frame: WindowFrame, goal: CameraSettings) -> None:
     """What is followed changes at once, without a jump in the picture. The rest glides."""
     settings, looked_at = frame.view.camera, frame.camera.target
     if settings.stand_on or goal.stand_on:  # there is no gliding to or from the ground
         for name in CameraSettings.model_fields:
             setattr(settings, name, getattr(goal, name))
         frame.session.resource(Steering).goal.clear()
-        del frame.camera
+        frame.forget_camera()
         return
     placed = Camera(goal, frame.snapshot, frame.camera.size)
     settings.follow, settings.frame = goal.follow, goal.frame
@@ -54,7 +54,7 @@ def go_to(frame: WindowFrame, goal: CameraSettings) -> None:
     settings.azimuth = _azimuth_of(placed.reference.axes @ frame.camera.axes[0])
     names = "target", "distance", "azimuth", "elevation", "fov"
     frame.session.resource(Steering).goal = {name: getattr(goal, name) for name in names}
-    del frame.camera
+    frame.forget_camera()
 
 
 def goal_of(frame: WindowFrame, /, **changes: Any) -> CameraSettings:
@@ -69,13 +69,13 @@ def goal_of(frame: WindowFrame, /, **changes: Any) -> CameraSettings:
 
 def follow(frame: WindowFrame, reference: str | None, **changes: Any) -> None:
     if frame.camera.site:
-        go_to(frame, goal_of(frame))
+        glide_to(frame, goal_of(frame))
     if reference is None:
         frame.session.resource(Steering).goal.pop("target", None)
         frame.camera.follow(None)
-        del frame.camera
+        frame.forget_camera()
     else:
-        go_to(frame, goal_of(frame, follow=reference, target=(0, 0, 0), **changes))
+        glide_to(frame, goal_of(frame, follow=reference, target=(0, 0, 0), **changes))
 
 
 class OrbitCamera(FrameSystem):
@@ -101,11 +101,11 @@ def _take_keys(frame: WindowFrame) -> None:
     if pressed("fit"):
         goal = goal_of(frame)
         Camera(goal, frame.snapshot, frame.camera.size).fit()
-        go_to(frame, goal)
+        glide_to(frame, goal)
     if pressed("top"):
-        go_to(frame, goal_of(frame, azimuth=0, elevation=90))
+        glide_to(frame, goal_of(frame, azimuth=0, elevation=90))
     if pressed("home"):
-        go_to(frame, frame.session.status.home.clone())
+        glide_to(frame, frame.session.status.home.clone())
 
 
 def _take_mouse(frame: WindowFrame, steering: Steering) -> bool:
@@ -177,16 +177,16 @@ def _keep_references(frame: WindowFrame, steering: Steering) -> None:
         if ground is None and settings.stand_on:
             settings.fov = steering.fov_in_space
         settings.stand_on, settings.look_at = ground, None if seen == ground else seen
-        vars(frame).pop("camera", None)
+        frame.forget_camera()
     followed, pair = settings.follow and present(settings.follow), tuple(filter(None, map(present, settings.frame)))
     if (followed, pair) != (settings.follow, settings.frame):
         is_adrift = followed is None and (settings.follow or len(pair) < len(settings.frame))
         settings.follow, settings.frame = followed, tuple(dict.fromkeys(pair))
-        vars(frame).pop("camera", None)
+        frame.forget_camera()
         if is_adrift and steering.last_target is not None and not ground:
             settings.target = tuple(frame.camera.reference.position_in(steering.last_target))
             steering.goal.pop("target", None)
-            del frame.camera
+            frame.forget_camera()
 
 
 def _azimuth_of(right: Floats) -> float:

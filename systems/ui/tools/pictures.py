@@ -15,7 +15,7 @@ from gravwell.engine.io.formats.pictures import FORMATS, write_picture
 from gravwell.engine.numerics.arrays import Pixels
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.systems.ui.widgets import basic
-from gravwell.systems.ui.widgets.file_chooser import choose_output, free_name
+from gravwell.systems.ui.widgets.file_chooser import choose_output, free_path
 
 _SIZES = {
     f"{width}x{height}": (width, height) for width, height in ((1280, 720), (1920, 1080), (2560, 1440), (3840, 2160))
@@ -39,7 +39,7 @@ class Pictures(FrameSystem):
     def process(self, frame: WindowFrame) -> None:
         session = frame.session
         if frame.input.pressed("screenshot"):
-            path = free_name(session, ".png")
+            path = free_path(session, ".png")
             try:
                 write_picture(path, pixels_of(frame))
                 session.notices.say(f"Wrote {path}", topic="picture")
@@ -48,14 +48,7 @@ class Pictures(FrameSystem):
         if frame.input.pressed("picture"):
             choose_output(frame, "Export a picture", tuple(FORMATS), partial(self._export, frame), self._choose_size)
         for job in [job for job in self._unfinished if job.done()]:
-            path = self._unfinished.pop(job)
-            session.saving -= 1
-            session.notices.dismiss("picture")
-            if problem := job.exception():
-                session.finished = False
-                session.complain(problem)
-            else:
-                session.notices.say(f"Wrote {path}", topic="picture")
+            session.end_writing(job, f"Wrote {self._unfinished.pop(job)}", "picture")
         for path in list(self._unfinished.values())[:1]:
             session.notices.say(f"Drawing {path.name}…", topic="picture")
 

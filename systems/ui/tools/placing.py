@@ -17,7 +17,7 @@ from gravwell.engine.window.input import Drag
 from gravwell.engine.window.prediction import Question
 from gravwell.engine.world.body import Body
 from gravwell.systems.ui.tools.attractor import Attractor
-from gravwell.systems.ui.tools.new_body import NewBody, barycentre, circle
+from gravwell.systems.ui.tools.new_body import NewBody, barycentre, put_on_circles
 from gravwell.systems.ui.tools.picking import body_at
 from gravwell.systems.ui.tools.watching import edit_and_watch, is_blink, is_told_apart
 
@@ -200,4 +200,4 @@ def _add(new_body: NewBody, aim: Aim, world: World) -> None:
     else:
         ids = np.array([new_body.spawn(world, position, velocity).id])
     if around and aim.throw is None and (new_body.circular or new_body.shape == "ring"):
-        circle(world, ids, around.ids, normal, together=new_body.shape != "ring")
+        put_on_circles(world, ids, around.ids, normal, together=new_body.shape != "ring")

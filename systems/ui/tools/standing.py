@@ -9,7 +9,7 @@ from gravwell.engine.gfx.reference import find_row, reference_to, unit
 from gravwell.engine.gfx.site import body_axes
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.world.view import NARROWEST_FOV, WIDEST_FOV
-from gravwell.systems.ui.tools.orbit_camera import Steering, follow, go_to, goal_of
+from gravwell.systems.ui.tools.orbit_camera import Steering, follow, glide_to, goal_of
 
 _ZOOM_A_NOTCH = 0.22  # in e-folds
 _PIXELS_A_SECOND = 500.0
@@ -23,7 +23,7 @@ def stand_on(frame: WindowFrame, reference: str | None) -> None:
     """With None, go back to where the camera was in space."""
     settings, steering = frame.view.camera, frame.session.resource(Steering)
     if reference is None:
-        go_to(frame, goal_of(frame))
+        glide_to(frame, goal_of(frame))
         return
     if (row := find_row(frame.snapshot, reference)) is None or reference == settings.stand_on:
         return
@@ -36,13 +36,13 @@ def stand_on(frame: WindowFrame, reference: str | None) -> None:
     if not (settings.latitude or settings.longitude):
         _face_primary(frame, row)
     _slow_down(frame, row)
-    vars(frame).pop("camera", None)
+    frame.forget_camera()
 
 
 def look_at(frame: WindowFrame, reference: str | None) -> None:
     frame.camera.stop_tracking()
     frame.view.camera.look_at = None if reference == frame.view.camera.stand_on else reference
-    del frame.camera
+    frame.forget_camera()
 
 
 def keep_in_view(frame: WindowFrame, reference: str) -> None:
@@ -79,7 +79,7 @@ class Standing(FrameSystem):
             camera = frame.camera
             level = max(math.cos(math.radians(frame.camera.site.angles_of(camera.axes[2])[1])), 0.2)
             camera.look(math.degrees(right / camera.focal_length / level), math.degrees(up / camera.focal_length))
-            del frame.camera
+            frame.forget_camera()
         if notches := given.scrolled("zoom"):
             _set_fov(frame, frame.view.camera.fov * math.exp(-_ZOOM_A_NOTCH * min(max(notches, -30), 30)))
         if right or up or notches:
@@ -88,7 +88,7 @@ class Standing(FrameSystem):
 
 def _set_fov(frame: WindowFrame, degrees: float) -> None:
     frame.view.camera.fov = min(max(degrees, NARROWEST_FOV), WIDEST_FOV)
-    vars(frame).pop("camera", None)
+    frame.forget_camera()
 
 
 def _slow_down(frame: WindowFrame, row: int) -> None:

@@ -7,7 +7,7 @@ from gravwell.engine.astro.units import round_down
 from gravwell.engine.gfx.reference import reference_to
 from gravwell.engine.io.world import World
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.systems.ui.tools.orbit_camera import go_to, goal_of
+from gravwell.systems.ui.tools.orbit_camera import glide_to, goal_of
 
 SLOWED = "Time is slowed, to show it. Press 1 for normal speed."
 _TOLD_APART, _SHOWN_APART = 30.0, 240.0  # pixels
@@ -32,7 +32,7 @@ def close_in(frame: WindowFrame, row: int, other: int) -> bool:
     if camera.site or not gap or is_told_apart(frame, gap):
         return False
     name, distance = reference_to(snapshot, int(snapshot.ids[other])), gap * camera.focal_length / _SHOWN_APART
-    go_to(frame, goal_of(frame, follow=name, frame=(name,), target=(0, 0, 0), distance=distance))
+    glide_to(frame, goal_of(frame, follow=name, frame=(name,), target=(0, 0, 0), distance=distance))
     return True
 
 

@@ -1,8 +1,9 @@
 """Small pieces that the panels share. Whatever text they are given is shown as it is."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from imgui_bundle import ImVec2, ImVec4, imgui
 
@@ -10,7 +11,10 @@ from gravwell.engine.gfx.reference import reference_to
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import bold_font, literal
+from gravwell.engine.window.layout import BELOW_BAR, MARGIN, POPUP
 from gravwell.systems.ui.widgets.search import search_list
+
+Item = TypeVar("Item")
 
 _LABEL_SHARE = 0.4
 _SEARCH_FROM = 9  # choices
@@ -120,23 +124,24 @@ def share(count: int) -> float:
     return (imgui.get_content_region_avail().x - (count - 1) * imgui.get_style().item_spacing.x) // count
 
 
-def buttons(texts: Sequence[str], chosen: str | None = None) -> str | None:
-    """A line of equal buttons. Returns the one that was clicked."""
-    width, clicked = share(len(texts)), None
-    for number, text in enumerate(texts):
+def side_by_side(items: Collection[Item]) -> Iterator[tuple[Item, float]]:
+    """Each item, with its share of the line, for the caller to draw one widget."""
+    width = share(len(items))
+    for number, item in enumerate(items):
         if number:
             imgui.same_line()
-        if button(text, width, text == chosen):
-            clicked = text
-    return clicked
+        yield item, width
+
+
+def buttons(texts: Sequence[str], chosen: str | None = None) -> str | None:
+    """A line of equal buttons. Returns the one that was clicked."""
+    clicked = [text for text, width in side_by_side(texts) if button(text, width, text == chosen)]
+    return clicked[0] if clicked else None
 
 
 def actions(frame: WindowFrame, **texts: str) -> None:
     """A line of buttons that do what keys do, by the names in `bindings.py`."""
-    width = share(len(texts))
-    for number, (action, text) in enumerate(texts.items()):
-        if number:
-            imgui.same_line()
+    for (action, text), width in side_by_side(texts.items()):
         if button(f"{text}###{action}", width):
             frame.input.requested.add(action)
         tip(hint(action))
@@ -154,6 +159,16 @@ def menu(key: str, shown: str, choices: Sequence[str], search: bool = False) -> 
                     clicked = place
         imgui.end_combo()
     return clicked
+
+
+def begin_below_bar(name: str, middle: float, width: float) -> bool:
+    """A popup that hangs from the bar. If it is open, widgets go into it until `imgui.end_popup`."""
+    if not imgui.is_popup_open(name):
+        return False
+    size = imgui.get_io().display_size
+    imgui.set_next_window_pos(ImVec2(min(middle - width / 2, size.x - width - MARGIN) // 1, BELOW_BAR))
+    imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, size.y))
+    return imgui.begin_popup(name, POPUP)
 
 
 def body_menu(frame: WindowFrame, key: str, body: int | None, blank: str = "Choose a body") -> int | None:

@@ -4,11 +4,10 @@ from imgui_bundle import ImVec2, imgui
 
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.engine.window.layout import FITTED, MARGIN
+from gravwell.engine.window.input import FRAMES_TO_FOCUS
+from gravwell.engine.window.layout import MARGIN, POPUP
 from gravwell.engine.window.session import Session
 from gravwell.systems.ui.widgets import basic, help
-
-_FRAMES_TO_FOCUS = 4
 
 
 def answer(session: Session, text: str) -> None:
@@ -62,7 +61,7 @@ class DialogBox(FrameSystem):
     def process(self, frame: WindowFrame) -> None:
         self._show(frame)
         self._popup_age = self._popup_age + 1 if _open_popups() > imgui.is_popup_open("##dialog") else 0
-        frame.input.focusing |= 0 < self._popup_age <= _FRAMES_TO_FOCUS
+        frame.input.focusing |= 0 < self._popup_age <= FRAMES_TO_FOCUS
 
     def _show(self, frame: WindowFrame) -> None:
         dialog, size = frame.session.dialog, imgui.get_io().display_size
@@ -76,7 +75,7 @@ class DialogBox(FrameSystem):
         imgui.set_next_window_pos(ImVec2(size.x / 2, size.y / 2), pivot=ImVec2(0.5, 0.5))
         imgui.set_next_window_size_constraints(ImVec2(width, 0), ImVec2(width, size.y - 2 * MARGIN))
         imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(20, 16))
-        shown = imgui.begin_popup_modal("##dialog", flags=FITTED & ~imgui.WindowFlags_.no_focus_on_appearing)[0]
+        shown = imgui.begin_popup_modal("##dialog", flags=POPUP)[0]
         imgui.pop_style_var()
         if not shown:
             return

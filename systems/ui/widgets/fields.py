@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 from gravwell.components.base.dimensions import QUANTITY, Dimension
 from gravwell.components.base.docstrings import documented_fields
 from gravwell.components.base.fields import Mark, dimension_of, has_mark
-from gravwell.components.base.model import Model, field_values, parameters
+from gravwell.components.base.model import Model
 from gravwell.engine.astro.units import quantity
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.formats.document import read_value
@@ -49,11 +49,6 @@ def world_rows(form: Form, kind: type[Model], values: Mapping[str, Any], find: C
     for name, value in values.items():
         assign = form.edit(name.replace("_", " "), partial(change, name))
         field_row(form, name, documented_fields(kind)[name], value, assign)
-
-
-def settings_of(model: Model) -> dict[str, Any]:
-    values = field_values(model)
-    return {name: values[name] for name in parameters(type(model))}
 
 
 def load_file(world: World, name: str, is_picture: bool) -> None:
@@ -146,10 +141,10 @@ def _alternatives(annotation: Any) -> Iterator[Any]:
 
 def _scale(frame: WindowFrame, field: FieldInfo, whole: bool) -> Scale:
     limits: dict[str, float] = {}
-    new_body: list[Any] = [field]
-    while new_body:
-        note = new_body.pop()
-        new_body += [*note.metadata, note.annotation] if isinstance(note, FieldInfo) else get_args(note)
+    unread: list[Any] = [field]
+    while unread:
+        note = unread.pop()
+        unread += [*note.metadata, note.annotation] if isinstance(note, FieldInfo) else get_args(note)
         limits |= {name: getattr(note, name) for name in ("ge", "gt", "le", "lt") if hasattr(note, name)}
     low, high = limits.get("ge", limits.get("gt", -math.inf)), limits.get("le", limits.get("lt", math.inf))
     margin = 1 if whole else 1e-5 * (high - low) if high - low < 1e50 else 1e-300

@@ -14,6 +14,7 @@ from gravwell.engine.io.output import check_output
 from gravwell.engine.io.plugins.trust import BUILT_IN_SCENES
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import literal, want_fonts
+from gravwell.engine.window.input import FRAMES_TO_FOCUS
 from gravwell.engine.window.notices import Dialog
 from gravwell.engine.window.session import Session
 from gravwell.systems.ui.widgets import basic
@@ -24,7 +25,6 @@ from gravwell.systems.ui.widgets.theme import tone
 Use = Callable[[Path], object]
 
 _MOST_LISTED = 2000
-_FRAMES_TO_FOCUS = 4
 _ENTRY = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
 _NAME = imgui.InputTextFlags_.auto_select_all
 
@@ -38,7 +38,7 @@ def home_folder(session: Session) -> Path:
     return Path.cwd() if folder.is_relative_to(BUILT_IN_SCENES) else folder
 
 
-def free_name(session: Session, suffix: str, stem: str = "") -> Path:
+def free_path(session: Session, suffix: str, stem: str = "") -> Path:
     """By default after the scene or its save, and not taken."""
     folder, saved_as = home_folder(session), session.status.saved_as
     stem = stem or (saved_as.stem if saved_as else session.status.source.name or "scene")
@@ -59,7 +59,7 @@ def choose_output(
     offered: Path | None = None,
 ) -> None:
     """A name without one of these suffixes gets the first."""
-    path = offered or free_name(frame.session, suffixes[0])
+    path = offered or free_path(frame.session, suffixes[0])
     Chooser(frame, title, "Save", suffixes, use, path.parent, path.name, options).show()
 
 
@@ -110,7 +110,7 @@ class Chooser:
         self.age += 1
         if self.age == 2:  # a new dialog is measured, unseen, in its first frame
             imgui.set_keyboard_focus_here()
-        frame.input.focusing |= self.age <= _FRAMES_TO_FOCUS
+        frame.input.focusing |= self.age <= FRAMES_TO_FOCUS
         imgui.set_next_item_width(-imgui.FLT_MIN)
         want_fonts(self.name)
         _, self.name = imgui.input_text_with_hint("##file", "Name or path", self.name, _NAME)

@@ -11,12 +11,12 @@ from gravwell.components.base.fields import Rgb
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
 from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.input import FRAMES_TO_FOCUS
 from gravwell.systems.ui.widgets import basic
 from gravwell.systems.ui.widgets.scales import Scale
 
 Assign = Callable[[Any], object]
 
-_FRAMES_TO_FOCUS = 4
 _DRAG_PIXELS = 3.0
 
 
@@ -137,11 +137,9 @@ class Form:
         self, names: Sequence[str], values: Sequence[float], scales: Sequence[Scale], assigns: Sequence[Assign]
     ) -> None:
         """Side by side, with no labels."""
-        width = basic.share(len(names))
+        numbers = list(zip(names, values, scales, assigns, strict=True))
         with basic.font(13):
-            for place, (name, value, scale, assign) in enumerate(zip(names, values, scales, assigns, strict=True)):
-                if place:
-                    imgui.same_line()
+            for (name, value, scale, assign), width in basic.side_by_side(numbers):
                 self._number(name, float(value), scale, assign, width, "")
 
     def _number(self, name: str, value: float | None, scale: Scale, assign: Assign, width: float, blank: str) -> None:
@@ -173,7 +171,7 @@ class Form:
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(width)
         _, typing.text = imgui.input_text(f"##{name} typed", typing.text, imgui.InputTextFlags_.auto_select_all)
-        opening = age < _FRAMES_TO_FOCUS and not (imgui.is_item_active() and imgui.get_io().want_text_input)
+        opening = age < FRAMES_TO_FOCUS and not (imgui.is_item_active() and imgui.get_io().want_text_input)
         self.frame.input.focusing |= opening
         if opening or imgui.is_item_active():
             return False
