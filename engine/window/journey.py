@@ -65,7 +65,8 @@ class Journey:
         past, self._past, stage = self._past, None, self._stage
         if past is not None and stage.detour is past:
             state, stage.detour = capture(past), None
-            stage.begin_at(dataclasses.replace(state, systems=[_forgetting(system) for system in state.systems]))
+            state = dataclasses.replace(state, systems=[_forgetting(system) for system in state.systems])
+            stage.begin_at("go back before the start", state)
 
     def _run_back(self, first: Clock) -> None:
         """One slice, towards the last tick before the time."""

@@ -8,6 +8,7 @@ from typing import cast
 
 import numpy as np
 
+from gravwell.engine.astro.units import round_down
 from gravwell.engine.numerics.remote import Remote
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.remote import RemoteStep
@@ -19,15 +20,40 @@ SPEEDS = (1e-7, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.25, 0.5, 
 _MOST_OWED_SECONDS = 0.5  # a machine that falls further behind does not try to catch up
 _METER_SECONDS = 0.5
 _MOST_PATHS = 32
+_HELD_FOR = 2  # times an encounter's duration, since a throw may swing round before it hits
+
+
+@dataclasses.dataclass(frozen=True)
+class SlowMotion:
+    """Of an encounter that an edit sets up. It depends on the time alone, so a rewind shows it slowly again."""
+
+    start: float
+    duration: float
+    """Roughly."""
+    speed: float
+
+    def speed_at(self, time: float) -> float:
+        """Afterwards it rises by steps, so that debris is seen to spread.
+
+        With a power above 1 it passes any speed within twice the wall-clock time for which it was held.
+        """
+        beyond = (time - self.start) / (_HELD_FOR * self.duration)
+        speed = self.speed * max(beyond, 1) ** 1.5
+        return round_down(speed) if time > self.start - self.duration and speed < SPEEDS[-2] else math.inf
 
 
 class Playback:
-    """The window sets `paused`, `speed`, `pause_at` and `filming`; the rest is the simulation thread's."""
+    """The window sets `paused`, the speed and its limits, `pause_at` and `filming`. The rest is the simulation's."""
 
     def __init__(self) -> None:
         self.paused = True
         """Until a scene is opened."""
-        self.speed = 1.0
+        self.chosen_speed = 1.0
+        self.speed_limit = math.inf
+        """One that suits the view, such as that from the ground."""
+        self.slow_motion: SlowMotion | None = None
+        self.time = 0.0
+        """The one that is shown."""
         self.pause_at: int | None = None
         """A tick."""
         self.held = False
@@ -45,6 +71,21 @@ class Playback:
         """Ticks a second."""
         self._accrued_at = self._metered_at = perf_counter()
         self._metered = 0.0
+
+    @property
+    def speed(self) -> float:
+        """To set it is to choose it, which ends all slowing."""
+        slow = self.slow_motion
+        return min(self.usual_speed, slow.speed_at(self.time)) if slow else self.usual_speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self.chosen_speed, self.speed_limit, self.slow_motion = speed, math.inf, None
+
+    @property
+    def usual_speed(self) -> float:
+        """Without slow motion."""
+        return min(self.chosen_speed, self.speed_limit)
 
     @property
     def running(self) -> bool:

@@ -1,6 +1,7 @@
 """Offers back the work of windows that ended without asking."""
 
 import dataclasses
+import math
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,7 +66,7 @@ def _restore(session: "Session", copy: Copy, source: Source) -> None:
             saved.sources = [Path(source.scene)] if Path(source.scene).parent.is_dir() else []
             simulation.open(source, saved)
         simulation.stage.adopt("restore", saved)
-        simulation.playback.paused = True
+        simulation.playback.paused, simulation.playback.speed = True, saved.view.speed or math.inf
         if simulation.autosave:
             simulation.autosave.supersedes = copy
 

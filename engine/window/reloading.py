@@ -63,7 +63,7 @@ def reload(stage: Stage, source: Source) -> bool:
     if not restart and any(_all_but_bodies(state) != _all_but_bodies(new) for state in (old, *later)):
         stage.edit_from_files("reload", lambda world: _carry_over(stage, world, old, new), new)
     stage.source, stage.initial, stage.files = source, new, source.files_of(loaded)
-    stage.world.sources = loaded.sources
+    stage.world.sources, stage.dated_starts = loaded.sources, {}
     if restart:
         stage.reset("reload", asked_for=False)
     if not is_save(source.scene):
@@ -86,7 +86,9 @@ def _carry_over(stage: Stage, world: World, old: WorldState, new: WorldState) ->
     for kind, holders in live.components.items():
         if successor := _successor(kind, new):
             components[successor] = {body: _converted(part, successor) for body, part in holders.items()}
-    kept = {"registry": new.registry, "files": live.files | new.files, "info": new.info}
+    epoch = (live if new.info.epoch == old.info.epoch else new).info.epoch  # a far date may have become the start
+    info = new.info.model_copy(update={"epoch": epoch})
+    kept = {"registry": new.registry, "files": live.files | new.files, "info": info}
     stage.put(dataclasses.replace(live, systems=systems, components=components, **kept))  # type: ignore[arg-type]
     if _laws(old) != _laws(new):
         world.columns.change_laws()

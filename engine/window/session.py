@@ -32,6 +32,7 @@ Result = TypeVar("Result")
 Resource = TypeVar("Resource")
 
 _MOST_ERRORS = 20
+_RESTARTED = "The scene now starts on this date, with every body in its true place. Ctrl+Z goes back."
 _LAST_SAVE_SECONDS = 20.0
 log = logging.getLogger("gravwell")
 
@@ -217,6 +218,16 @@ class Session:
         self.playback.paused = True
         self.request(partial(self.simulation.go_to, time), key="seek")
 
+    def go_to_date(self, date: float) -> None:
+        """A Julian date, in a scene that has an epoch. The real sky begins again on a far one."""
+
+        def arrived(has_restarted: bool) -> None:
+            if has_restarted:
+                self.notices.say(_RESTARTED, topic="undo")
+
+        self.playback.paused = True
+        self.request(partial(self.simulation.go_to_date, date), arrived, key="seek")
+
     def predict(self, question: Question | None) -> None:
         """The answer grows in `status.prediction`."""
         self.request(partial(self.simulation.predict, question), failed=lambda error: None, key="predict")
@@ -233,6 +244,7 @@ class Session:
 
     def _travel(self, work: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
         self.request(self.simulation.stop, lambda _: self.broken.clear())
+        self.request(partial(setattr, self.playback, "slow_motion", None))
         self.request(work, then)
 
     def _announce(self, verb: str, noun: str, label: str | None) -> None:

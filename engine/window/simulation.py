@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 from time import perf_counter
 
+from gravwell.components.base.dimensions import TIME
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.jit import is_compiling
 from gravwell.engine.physics.paths.path import Spline
@@ -13,6 +14,7 @@ from gravwell.engine.window.jobs import Abandoned, Job, JobQueue, abandon_tick, 
 from gravwell.engine.window.journey import Journey
 from gravwell.engine.window.playback import LastTick, Playback
 from gravwell.engine.window.prediction import Prediction, Predictor, Question
+from gravwell.engine.window.real_dates import restart_on
 from gravwell.engine.window.source import Source
 from gravwell.engine.window.stage import Stage
 from gravwell.engine.window.status import Status
@@ -103,7 +105,8 @@ class Simulation:
             stage.view.visuals.theme = theme  # it was chosen for the room
         self.stage, self.selected, self.tracker = stage, None, None
         self.playback.goal = self.playback.pause_at = self._journey = None
-        self.playback.paused, self.playback.speed = bool(stage.saved_as or stage.world.info.lesson), 1.0
+        self.playback.paused = bool(stage.saved_as or stage.world.info.lesson)
+        self.playback.speed = stage.view.speed or math.inf
 
     def seek(self, tick: int) -> None:
         self.stop()
@@ -112,6 +115,18 @@ class Simulation:
     def go_to(self, time: float) -> None:
         self.stop()
         self._journey = Journey(self.stage, time, self._give_way)
+
+    def go_to_date(self, date: float) -> bool:
+        """Returns whether the scene has begun again on that date, in place of running there."""
+        self.stop()
+        world = self.stage.world
+        assert world.units and world.info.epoch is not None
+        time = (date - world.info.epoch) * world.units.convert("1 day", TIME)
+        if has_restarted := restart_on(self.stage, date, time):
+            self.playback.pause_at = self.playback.slow_motion = None
+        else:
+            self.go_to(time)
+        return has_restarted
 
     def stop(self) -> None:
         """Go no further towards a tick or a time."""
@@ -189,6 +204,8 @@ class Simulation:
     def _work(self) -> bool:
         """One round. Returns whether there is more to do before the next frame."""
         playback = self.playback
+        if self.stage.view.speed != (speed := None if math.isinf(playback.speed) else playback.speed):
+            self.stage.view.speed = speed  # for saves
         self._run_jobs()
         wanted = self._wanted
         if self._journey and playback.goal is None:
@@ -279,6 +296,8 @@ class Simulation:
         shown = self._last_tick.inside(self._whole, -playback.owed if playback.running else 0)
         if shown is not self._whole and (playback.filming or playback.rate(visuals.tick_rate) < _JUMPS_BELOW):
             self._inside = shown.time
+        if self.ticking_since is None:  # progress inside a long tick runs ahead of the playhead
+            playback.time = shown.time
         playback.meter()
         with self._lock:
             self._published, self._wanted = (shown, self._status()), False

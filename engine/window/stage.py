@@ -35,6 +35,8 @@ class Stage:
         started = perf_counter()
         self.initial = capture(world)
         self._capture_seconds = perf_counter() - started
+        self.dated_starts: dict[float | None, WorldState] = {}
+        """The scene as loaded with other epochs. A reset stays with the epoch that the world has."""
         self.detour: World | None = None
         """A copy that has run to a time at which no tick ends. It is shown, edited and saved until the world moves."""
         self.files = source.files_of(world)
@@ -46,7 +48,7 @@ class Stage:
         self._numbers = itertools.count(1)
         self.version = 0
         """Changes with each edit, and comes back with undo."""
-        self._version_in_scene = {0}
+        self._version_in_scene, self._unedited = {0}, {0}
         self._version_in_save: dict[Path, int] = {}
         self._gesture: Hashable = None
         self._since_keyframe = self._since_save = 0.0
@@ -65,6 +67,11 @@ class Stage:
         """Whether closing it would lose edits, or a long computation."""
         return not self._is_in_files() or self._since_save > _WORTH_SAVING_SECONDS
 
+    @property
+    def is_unedited(self) -> bool:
+        """Whether it follows from its source alone, with no edit made in the window, saved or not."""
+        return self.version in self._unedited
+
     def with_every_edit(self) -> World:
         """The world or, if it has been rewound past an edit, one as it stood after the last."""
         if self.timeline.next_edit(self.world.ticks) is None:
@@ -79,11 +86,10 @@ class Stage:
         self.edit(label, lambda world: self.put(state))
         self.timeline.adopt(self.timeline.stretches[-1:], tick_of(state))  # no replay leads to it
 
-    def begin_at(self, earlier: WorldState) -> None:
-        """Start the timeline from a state that running backwards has reached. Undo brings the old one back."""
-        loaded = self.timeline.stretches[0].loaded
-        self.edit_from_files("go back before the start", lambda world: self.put(earlier), loaded)
-        self.timeline.adopt(self.timeline.stretches[-1:], tick_of(earlier))
+    def begin_at(self, label: str, state: WorldState) -> None:
+        """Start the timeline from the same scene at another time. Undo brings the old one back."""
+        self.edit_from_files(label, lambda world: self.put(state), self.timeline.stretches[0].loaded)
+        self.timeline.adopt(self.timeline.stretches[-1:], tick_of(state))
 
     @property
     def home(self) -> CameraSettings:
@@ -128,15 +134,18 @@ class Stage:
 
     def edit_from_files(self, label: str, change: Callable[[World], object], loaded: WorldState) -> None:
         """An edit that the scene's files already hold, so that it adds nothing to save."""
-        saved = self._is_in_files()
+        saved, unedited = self._is_in_files(), self.is_unedited
         self.edit(label, change, loaded=loaded)
         if saved:
             self._version_in_scene.add(self.version)
+        if unedited:
+            self._unedited.add(self.version)
 
     def reset(self, label: str = "reset", asked_for: bool = True) -> None:
         """Unless the user asked for it, work that was unsaved stays so: undo still holds it."""
         at_risk = not (asked_for or self._is_in_files())
-        self.edit(label, lambda world: self.put(self.initial), loaded=self.initial)
+        start = self.dated_starts.get(self.world.info.epoch, self.initial)
+        self.edit(label, lambda world: self.put(start), loaded=self.initial)
         self.version, self._since_save = self.version if at_risk else 0, 0.0
 
     def undo(self) -> str | None:

@@ -7,6 +7,7 @@ from imgui_bundle.immapp.icons_fontawesome_6 import ICON_FA_VIDEO
 
 from gravwell.components.base.dimensions import ANGLE
 from gravwell.engine.astro.elements import dominant_primary
+from gravwell.engine.astro.gazetteer import places
 from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.gfx.reference import find_row, reference_to
 from gravwell.engine.window.frame import WindowFrame
@@ -63,6 +64,10 @@ def _on_the_ground(form: Form, bodies: dict[str | None, str]) -> None:
     form.choice(
         "Stand on", settings.stand_on, {None: "nothing"} | bodies, partial(stand_on, frame), _STANDING, search=True
     )
+    if settings.stand_on == "Earth":
+        here = next((name for name, place in places().items() if place == (settings.latitude, settings.longitude)), "")
+        assign, about = partial(setattr, settings, "place"), "A city or an observatory."
+        form.choice("Place", here or "Choose a city…", {name: name for name in places()}, assign, about, search=True)
     for key, limit, letters in (("latitude", 90, "NS"), ("longitude", 180, "EW")):
         scale, about = Coordinate(ANGLE, -limit, limit, letters=letters), f"As on a map, such as 25.7 {letters[0]}."
         form.number(key.title(), getattr(settings, key), scale, partial(setattr, settings, key), about)

@@ -62,7 +62,10 @@ def _contents(frame: WindowFrame, entry: _Entry) -> None:
     else:
         basic.note("Type a time. Enter goes there.")
     if is_done or step == "Now":
-        frame.session.go_to(times.read(step or entry.text, snapshot.time, snapshot.units))
+        if (date := times.read_date(step or entry.text, snapshot.time, snapshot.units)) is None:
+            frame.session.go_to(times.read(entry.text, snapshot.time, snapshot.units))
+        else:
+            frame.session.go_to_date(date)
         imgui.close_current_popup()
     elif step:
         journey, entry.problem = frame.session.status.journey, ""

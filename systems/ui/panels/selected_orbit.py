@@ -111,7 +111,7 @@ def _aim(frame: WindowFrame, body: int, row: int, target: int) -> None:
     def change(world: World) -> str:
         shot = aim_at(world, world[body], world[target])
         verb = "should come close to" if shot.approximate else "will hit"
-        slowed = f" {SLOWED}" * slow_for(frame, shot.time)
+        slowed = f" {SLOWED}" * slow_for(frame, world, shot.time)
         return f"{name} {verb} {other} in {describe(shot.time, TIME, snapshot.units)}.{slowed}"
 
     close_in(frame, row, int(snapshot.ids.searchsorted(target)))

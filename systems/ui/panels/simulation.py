@@ -56,7 +56,7 @@ class SimulationPanel(FrameSystem):
 
         basic.heading("Time")
         times = Times.of(snapshot)
-        about = "Go to a time or a date, earlier or later, and pause."
+        about = "Run to a time or a date, earlier or later, and pause."
         form.number("Go to", snapshot.time, times, frame.session.go_to, about)
         stop = None if playback.pause_at is None else time_at(frame.session.status.clocks, playback.pause_at)
         form.number(

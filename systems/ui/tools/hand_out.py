@@ -18,7 +18,6 @@ from gravwell.engine.window.notices import Dialog
 from gravwell.engine.world.lesson import LONGEST_TEXT, Step
 from gravwell.engine.world.view import TICK_RATES
 from gravwell.systems.ui.tools.files import Proceed, write_file
-from gravwell.systems.ui.tools.orbit_camera import Steering
 from gravwell.systems.ui.widgets import basic
 from gravwell.systems.ui.widgets.file_chooser import free_path
 from gravwell.systems.ui.widgets.theme import tone
@@ -102,10 +101,10 @@ def _save(frame: WindowFrame) -> None:
 
 
 def _make_pace_normal(frame: WindowFrame) -> None:
-    """A lesson plays at 1x, and no file holds the speed."""
+    """Each step of a lesson plays at 1x."""
     playback, visuals = frame.session.playback, frame.visuals
     visuals.tick_rate = min(max(playback.rate(visuals.tick_rate), TICK_RATES[0]), TICK_RATES[1])
-    playback.speed, frame.session.resource(Steering).slowed = 1.0, None
+    playback.speed = 1.0
 
 
 def _make_lesson(title: str, text: str, world: World) -> None:

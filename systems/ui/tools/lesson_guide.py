@@ -91,7 +91,6 @@ def enter(session: Session, place: int, plays: bool = False) -> None:
             return
         progress.place, progress.wanted = place, None
         session.resource(Steering).goal.clear()
-        session.resource(Steering).slowed = None
         session.mouse_captured, session.playback.speed = False, 1.0
         for notice in session.notices.shown:
             if notice.topic == "run" or (notice.level == "note" and notice.topic != "reload"):

@@ -33,8 +33,6 @@ class Steering:
     last_target: Floats | None = None
     fov_in_space: float = CameraSettings.model_fields["fov"].default
     """To go back to, from the ground."""
-    slowed: tuple[float, float] | None = None
-    """The playback speed in space, and that which replaced it on the ground."""
     landed_at: float = 0.0
     """The clock when it was last in space."""
 

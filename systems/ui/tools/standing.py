@@ -63,10 +63,7 @@ class Standing(FrameSystem):
 
     def process(self, frame: WindowFrame) -> None:
         if not frame.camera.site:
-            steering, playback = frame.session.resource(Steering), frame.session.playback
-            if steering.slowed and playback.speed == steering.slowed[1]:
-                playback.speed = steering.slowed[0]
-            steering.slowed = None
+            frame.session.playback.speed_limit = math.inf
             return
         given, drag, selected = frame.input, frame.input.drag, frame.selected
         if selected is not None and given.pressed("follow"):
@@ -93,14 +90,13 @@ def _set_fov(frame: WindowFrame, degrees: float) -> None:
 
 def _slow_down(frame: WindowFrame, row: int) -> None:
     """At a pace that suits orbits, day and night would flash by many times a second."""
-    snapshot, playback, steering = frame.snapshot, frame.session.playback, frame.session.resource(Steering)
+    snapshot, playback = frame.snapshot, frame.session.playback
     spin = snapshot.having(Spin).get(int(snapshot.ids[row]))
     if not (spin and frame.view.camera.horizon):
         return
     speed = float(f"{spin.period / (_SECONDS_A_TURN * abs(snapshot.dt) * frame.visuals.tick_rate):.1g}")
-    if speed < playback.speed:
-        steering.slowed = steering.slowed[0] if steering.slowed else playback.speed, speed
-        playback.speed = speed
+    if speed < playback.usual_speed:
+        playback.speed_limit = speed
         frame.session.notices.say("Time is slowed, so that the sky turns about once a minute.")
 
 

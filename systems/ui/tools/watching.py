@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
-from gravwell.engine.astro.units import round_down
 from gravwell.engine.gfx.reference import reference_to
 from gravwell.engine.io.world import World
 from gravwell.engine.window.frame import WindowFrame
+from gravwell.engine.window.playback import SPEEDS, SlowMotion
 from gravwell.systems.ui.tools.orbit_camera import glide_to, goal_of
 
-SLOWED = "Time is slowed, to show it. Press 1 for normal speed."
+SLOWED = "Time is slowed to show it, and will then speed up again."
 _TOLD_APART, _SHOWN_APART = 30.0, 240.0  # pixels
 _SECONDS = 2.5  # at least, of the wall clock
 _BLINK_SECONDS = 0.1
@@ -21,7 +21,7 @@ def is_told_apart(frame: WindowFrame, gap: float) -> bool:
 
 def is_blink(frame: WindowFrame, time: float) -> bool:
     """Whether so much time passes unseen. A user who has chosen more than 1x wants it to."""
-    rate = min(frame.session.playback.speed, 1) * frame.visuals.tick_rate
+    rate = min(frame.session.playback.usual_speed, 1) * frame.visuals.tick_rate
     return time < _BLINK_SECONDS * rate * frame.snapshot.dt
 
 
@@ -36,11 +36,11 @@ def close_in(frame: WindowFrame, row: int, other: int) -> bool:
     return True
 
 
-def slow_for(frame: WindowFrame, time: float) -> bool:
-    """Slows playback until this much time can be watched. Call it within the edit, before any more ticks run."""
-    playback, speed = frame.session.playback, time / frame.snapshot.dt / _SECONDS / frame.visuals.tick_rate
-    if is_too_fast := 0 < speed < playback.speed / 2:
-        playback.speed = round_down(speed)
+def slow_for(frame: WindowFrame, world: World, time: float) -> bool:
+    """Slows playback while this much time is watched. Call it within the edit, before any more ticks run."""
+    playback, speed = frame.session.playback, time / world.dt / _SECONDS / frame.visuals.tick_rate
+    if is_too_fast := 0 < speed < min(playback.usual_speed, SPEEDS[-2]) / 2:
+        playback.slow_motion, playback.time = SlowMotion(world.time, time, speed), world.time
     return is_too_fast
 
 
@@ -49,7 +49,7 @@ def edit_and_watch(frame: WindowFrame, label: str, change: Callable[[World], obj
 
     def work(world: World) -> bool:
         change(world)
-        return slow_for(frame, time)
+        return slow_for(frame, world, time)
 
     session = frame.session
     session.edit(label, work, then=lambda slowed: session.notices.say(SLOWED, topic="slowed") if slowed else None)

@@ -62,25 +62,38 @@ class Times(Scale):
         return self.date(value, units) or super().for_typing(value, units)
 
     def read(self, text: str, shown: float, units: Units | None) -> float:
-        """A date or a quantity. A time of day alone is on the day that was shown."""
-        text = re.sub(r"(?i)([\d.]+) *months?$", _in_years, " ".join(text[:100].split()))
+        """A date or a quantity."""
+        if (date := self.read_date(text, shown, units)) is not None:
+            assert self.epoch is not None and units
+            return (date - self.epoch) * units.convert("1 day", TIME)
+        text = re.sub(r"(?i)([\d.]+) *months?$", _in_years, _tidy(text))
+        try:
+            return super().read(text, shown, units)
+        except SceneError as error:
+            raise (error if self.epoch is None else _not_understood(text)) from None
+
+    def read_date(self, text: str, shown: float, units: Units | None) -> float | None:
+        """A Julian date, or None if the text is no date. A time of day alone is on the day that was shown."""
+        text = _tidy(text)
         if self.epoch is None or units is None:
             if looks_like_date(text):
                 raise SceneError("this scene has no calendar, since it has no `epoch`; type a time instead")
-            return super().read(text, shown, units)
+            return None
         date = _spelled_out(text, on_clock := self.date(shown, units))
+        if (later := _LATER_DAYS.get(date.lower())) is not None:
+            return parse_epoch("today") + later
         try:
-            if (later := _LATER_DAYS.get(date.lower())) is not None:
-                julian = parse_epoch("today") + later
-            elif looks_like_date(date):
-                julian = parse_epoch(date, is_utc(self.epoch) or on_clock.endswith("UTC"))
-            else:
-                return super().read(text, shown, units)
+            return parse_epoch(date, is_utc(self.epoch) or on_clock.endswith("UTC")) if looks_like_date(date) else None
         except SceneError:
-            raise SceneError(
-                f"expected a date such as 29 Dec 2026 18:30, or a time such as 2 year, not {text!r}"
-            ) from None
-        return (julian - self.epoch) * units.convert("1 day", TIME)
+            raise _not_understood(text) from None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text[:100].split())
+
+
+def _not_understood(text: str) -> SceneError:
+    return SceneError(f"expected a date such as 29 Dec 2026 18:30, or a time such as 2 year, not {text!r}")
 
 
 def _in_years(months: re.Match[str]) -> str:

@@ -129,6 +129,15 @@ def test_now_and_dates_before_the_start_are_reached_backwards(play):
 
 
 @slow
+def test_a_far_date_restarts_the_real_sky_but_a_time_is_run_to(play, monkeypatch):
+    monkeypatch.setattr("gravwell.engine.window.notices.perf_counter", lambda: 0.0)
+    window = play("eclipse", "systems.render=false").press("date").type("2 Aug 2027 10:05")
+    assert (clock_of(window), window.snapshot.time) == ("2 Aug 2027 10:05 UTC", 0)
+    assert "now starts on this date" in window.shown
+    assert window.press("date").type("1.25 h").snapshot.time == approx(1.25)
+
+
+@slow
 @pytest.mark.parametrize("way", [1, -1])
 def test_the_way_to_a_far_time_can_be_stopped(play, way):
     window = play(PAIR).press("date")

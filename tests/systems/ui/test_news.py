@@ -66,3 +66,16 @@ bodies: [{name: Ember, mass: 1, radius: 1, heat: {kelvin: 3500}}]
     ).run_to(5)
     window.click(window.pixel_of("Ember")).fill("Kelvin", "2000")
     assert temperatures(window.world()) == approx([2000])
+
+
+@pytest.mark.slow
+def test_a_change_of_integrator_is_only_logged_and_other_notes_are_told(play):
+    window = play().run_to(1)
+
+    def crowd(world):
+        world.spawn_many(mass=1e-12, orbit={"around": "Star", "a": np.linspace(3, 6, 60)})
+        world.note("Sixty more")
+
+    window.session.edit("crowd", crowd)
+    assert len(window.settle().run_to(2).snapshot.notes) == 2
+    assert said(window) == ["Sixty more"]

@@ -39,7 +39,9 @@ def test_a_latitude_or_two_signs_are_refused_as_a_longitude(text):
 @pytest.mark.slow
 def test_a_sky_that_is_handed_out_plays_at_the_teachers_pace(play):
     window = play("solar_system", "systems.render=false", "camera.follow=Earth", "camera.distance=1e5 km")
-    window.click(window.pixel_of("Earth")).press("Stand on", "Camera").fill("Latitude", "25.7° N")
+    window.click(window.pixel_of("Earth")).press("Stand on", "Camera", "Place").type("lux")
+    assert (window.view.camera.longitude, "Luxor" in window.shown) == (approx(32.64, abs=0.02), True)
+    window.fill("Latitude", "25.7° N")
     window.press("date").type("2000-01-02 09:00 UTC").press("date").type("10:05")
     pace = window.session.playback.rate(window.view.visuals.tick_rate)
     assert pace < 0.1

@@ -15,21 +15,37 @@ UNDRAWN = "systems.render=false"
 AT_SATURN = UNDRAWN, "camera={follow: Saturn, distance: 1e6 km, elevation: 90}"
 
 
-def seconds_for(window, time):
-    return time / window.snapshot.dt / window.session.playback.rate(window.view.visuals.tick_rate)
+def pace(window):
+    """The simulated time in a second."""
+    return window.snapshot.dt * window.session.playback.rate(window.view.visuals.tick_rate)
+
+
+def throw_at_saturn(window, pull=60):
+    start = window.pixel_of("Saturn") - (250, 0)
+    return window.drag(start, start + np.array([pull, 0]), "shift")
 
 
 def test_a_moon_thrown_at_saturn_is_seen_to_fly_and_again_after_undo(play):
-    window = play("solar_system", *AT_SATURN)
-    start, speeds = window.pixel_of("Saturn") - (250, 0), []
+    window, speeds = play("solar_system", *AT_SATURN), []
     for pull in (60, 200):
-        window.drag(start, start + np.array([pull, 0]), "shift")
+        slowed = pace(throw_at_saturn(window, pull))
         (hit,) = window.run_to(1).snapshot.events
         assert "Saturn" in hit.names and hit.time < window.snapshot.dt
-        assert 0.8 < seconds_for(window, hit.time) < 6
+        assert 0.8 < hit.time / slowed < 6
         speeds.append(hit.speed)
-        assert window.key("ctrl+z").snapshot.time == 0
+        assert (window.key("ctrl+z").snapshot.time, window.session.playback.speed) == (0, 1)
     assert speeds[1] > speeds[0]
+
+
+def test_after_a_throw_the_speed_comes_back_by_steps_unless_another_is_chosen(play):
+    window = play("solar_system", *AT_SATURN).key("2")
+    playback = throw_at_saturn(window).session.playback
+    speeds = [window.run_to(tick).session.playback.speed for tick in (0, 3, 10, 200)]
+    assert speeds[0] < speeds[1] < speeds[2] < speeds[3] == 2
+    assert window.run_to(0).session.playback.speed == speeds[0]
+    chosen = window.key("bracketright").session.playback.speed
+    window.run_to(200)
+    assert playback.speed == chosen < 0.01
 
 
 def test_a_planet_flung_round_the_sun_leaves_the_speed_alone(play):
@@ -42,20 +58,22 @@ def test_a_planet_flung_round_the_sun_leaves_the_speed_alone(play):
 def test_the_fall_of_a_stopped_moon_can_be_watched(play):
     window = play("solar_system", UNDRAWN).press("Selected body", "body", "Moon", "Stop")
     assert math.dist(window.pixel_of("Moon"), window.pixel_of("Earth")) > 100
-    assert 2 < seconds_for(window, window.run_to(6).snapshot.events[0].time) < 7
+    slowed = pace(window)
+    assert 2 < window.run_to(6).snapshot.events[0].time / slowed < 7
 
 
 def test_jupiter_in_place_of_a_magnified_moon_neither_hides_the_earth_nor_takes_it_unseen(play):
     window = play("earth_moon", UNDRAWN).press("Selected body", "body", "Moon", "replace with", "Jupiter")
     assert window.view.visuals.body_scale == 1
-    assert 2 < seconds_for(window, window.run_to(6).snapshot.events[0].time) < 7
+    slowed = pace(window)
+    assert 2 < window.run_to(6).snapshot.events[0].time / slowed < 7
 
 
 def test_an_explosion_seen_from_close_by_stays_in_the_picture_for_a_second(play):
     window = play("solar_system", *AT_SATURN)
     snapshot = window.click(window.pixel_of("Saturn")).press("Explode").snapshot
     fastest = np.linalg.norm(snapshot.velocities[-200:] - snapshot.velocities[window.row("Saturn")], axis=1).max()
-    assert seconds_for(window, window.view.camera.distance / 2 / fastest) > 1
+    assert window.view.camera.distance / 2 / fastest / pace(window) > 1
 
 
 def test_the_orbit_that_is_drawn_follows_the_arrow_and_esc_takes_it_back(play):
