@@ -1,106 +1,53 @@
 """Programs and scenes depend on every line of `fixtures/public_names.txt`. Add lines; never change or remove one.
 
-It holds only what the manual shows: all else can change.
+It holds only what the manual shows: all else can change. `docs/reference.py` says which members of a class are public.
 """
 
-import dataclasses
 import inspect
 import re
 from pathlib import Path
 
 import pytest
 import typer
+from manual import PAGES, ROOT, reference
 
 import gravwell
 from gravwell.cli import build_app
 from gravwell.components.base.model import Model, parameters
-from gravwell.engine.astro.elements import Orbit
-from gravwell.engine.ecs.commands import Commands
-from gravwell.engine.gfx.drawing import Drawing
-from gravwell.engine.io.notebook.recording import Recording
 from gravwell.engine.io.scene.built_in import built_in_scenes
 from gravwell.engine.io.scene.json_schema import scene_schema
-from gravwell.engine.window.frame import WindowFrame
-from gravwell.engine.world.query import Query
-from gravwell.engine.world.recording import Track
 from gravwell.engine.world.registry import BUILT_IN
-from gravwell.engine.world.snapshot import Snapshot
 from gravwell.systems import lensing
 
 PINNED = set((Path(__file__).parent / "fixtures" / "public_names.txt").read_text("utf-8").splitlines())
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("scenes/plugins/*.py")]
-MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page.name != "architecture.md")
-WORDS = set(re.findall(r"\w+", MANUAL))
-
-# These classes have internal members too; the manual says which are public.
-DOCUMENTED = {
-    gravwell.World: "time ticks dt G c rng step run record positions velocities masses accelerations radii entities "
-    "names query spawn spawn_many remove energy angular_momentum systems system add_system remove_system "
-    "run_system on emit events "
-    "warn warnings note notes view copy save export active "
-    "commands elapsed targets edited path acceleration_at "
-    "orbits recenter transits periapses to_pandas plot to_rebound partial",
-    gravwell.Body: "position velocity mass radius name acceleration accelerate id entity row add discard orbit "
-    "orientation set_orbit",
-    gravwell.System: "phase affects_motion process check_world before_run due_in next_stop at_stop publish "
-    "before after watched_rows advise",
-    gravwell.Force: "uses_velocity is_smooth numba_kernel kernel_among potential_energy before_advance",
-    gravwell.FrameSystem: "components process",
-    gravwell.GravitySolver: "potentials is_exact is_newtonian accelerations",
-    gravwell.Integrator: "step advance natural_dt adapts",
-    gravwell.Spline: "of",
-    gravwell.Path: "at bounds closest_approach",
-    gravwell.ContactRule: "resolve reach bounces breaks may_break move_bodies held_apart",
-    gravwell.Contact: "time position normal speed ids masses bodies merge bounce",
-    gravwell.Merge: "KEEP SUM MASS_WEIGHTED",
-    gravwell.components.Position: "x",
-    gravwell.components.Mass: "value",
-    gravwell.Generator: "generate",
-    gravwell.Frame: "snapshot draw selected size clock context use_target",
-    WindowFrame: "panel edit",
-    Commands: "spawn spawn_many remove add_component remove_component",
-    Query: "position velocity mass radius acceleration entities rows accelerate",
-    Recording: "times ids positions velocities masses radii stopped_by orbits to_pandas plot animate",
-    Snapshot: "time ticks dt G ids positions velocities accelerations masses radii names row_of events extras having",
-    Drawing: "line segments circle arrow marker text screen_line screen_text fill screen_fill screen_marker",
+WORDS = {
+    word
+    for page in [*PAGES, *ROOT.glob("scenes/plugins/*.py")]
+    if page.name != "architecture.md"
+    for word in re.findall(r"\w+", page.read_text("utf-8"))
 }
-WHOLLY_PUBLIC = [gravwell.Bodies, gravwell.Collision, gravwell.Absorption, gravwell.Dimension, Orbit, Track]
-WHOLLY_PUBLIC += [gravwell.Breakup, gravwell.Notice]
 
 
 def arguments(name, function):
-    """Those that the manual shows: a keyword anywhere, and any other in a call of it."""
-    calls = " ".join(re.findall(rf"\b{name.rpartition('.')[2]}\(((?:[^()]|\([^()]*\))*)\)", MANUAL))
-    for place, argument in enumerate(inspect.signature(function).parameters.values()):
-        shown = WORDS if argument.kind is argument.KEYWORD_ONLY else re.findall(r"\w+", calls)
-        if argument.name != "self" and argument.name in shown:
+    for place, argument in enumerate(reference().arguments_of(function)):
+        if argument.name != "self":
             where = f"{place}:" if argument.kind is argument.POSITIONAL_OR_KEYWORD else ""
-            yield f"{name}({where}{argument.replace(annotation=argument.empty)})"
+            yield f"{name}({where}{argument})"
 
 
 def python_names():
     for module in (gravwell, gravwell.components, gravwell.systems, lensing):
-        for name in module.__all__:
-            if (name not in WORDS and module is not gravwell.systems) or (module is lensing and name != "trace_rays"):
-                continue
+        for name in WORDS.intersection(["trace_rays"] if module is lensing else module.__all__):
             value, name = getattr(module, name), f"{module.__name__}.{name}"
             yield name
             if inspect.isclass(value) and issubclass(value, Model):
                 yield from (f"{name}({field}=)" for field in parameters(value))
-            elif inspect.isfunction(value) or value in (gravwell.World, gravwell.Path, gravwell.Spline):
+            elif inspect.isfunction(value) or value in reference().CONSTRUCTED:
                 yield from arguments(name, value)
-    yield from (f"Phase.{phase.name}" for phase in gravwell.Phase)
-    for kind in WHOLLY_PUBLIC:
-        yield from (f"{kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
-    for kind, members in DOCUMENTED.items():
-        known = {
-            *dir(kind),
-            *(name for base in kind.__mro__ for name in getattr(base, "__annotations__", ())),
-            *getattr(kind, "__members__", ()),
-            *(dir(kind()) if kind is gravwell.World else ()),
-        }
-        for member in known.intersection(members.split()):
+    for kind in reference().MEMBERS:
+        defined = {*dir(kind), *reference().member_docstrings(kind)}
+        for member in reference().members_of(kind):
+            assert member in defined, f"the manual shows {kind.__name__}.{member}, which is gone"
             yield f"{kind.__name__}.{member}"
             if inspect.isfunction(method := inspect.getattr_static(kind, member, None)):
                 yield from arguments(f"{kind.__name__}.{member}", method)
@@ -136,6 +83,11 @@ def public_names():
 @pytest.mark.slow
 def test_no_public_name_is_withdrawn():
     assert sorted(PINNED - public_names()) == []
+
+
+def test_the_manual_shows_every_pinned_name():
+    last_words = {line: re.findall(r"\w+", line.partition("=")[0])[-1] for line in PINNED}
+    assert sorted(line for line, word in last_words.items() if word not in WORDS) == []
 
 
 @pytest.mark.slow

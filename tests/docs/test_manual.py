@@ -1,3 +1,12 @@
+"""Every example of the manual runs, every link leads somewhere, and the reference is up to date.
+
+A page's blocks are taken in order, in an empty folder:
+
+- One whose first line is `# NAME.ext` is written to that file. A scene must then load and step without a warning.
+- Other `python` blocks run in one namespace. A `text` block straight after one is what it prints.
+- In `sh` blocks, `gravwell` and `pytest` lines run. The window has tests of its own, so `play` is only checked.
+"""
+
 import re
 import shlex
 import subprocess
@@ -5,71 +14,95 @@ import sys
 from pathlib import Path
 
 import pytest
+from ephemeris_files import NEOWISE, horizons
+from manual import PAGES, ROOT, blocks, example, prose, reference
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+import gravwell
+from gravwell.cli import COMMANDS
 
-
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-
-
-def prose(page):
-    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+NOT_RUN = {"text", "console", "mermaid"}
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "docs/python.md",
-        "docs/plugins.md",
-        "docs/commands.md",
-        "docs/physics.md",
-        "docs/black-holes.md",
-        "docs/collisions.md",
-        "docs/impacts.md",
-        "docs/monitor.md",
-        "docs/lessons.md",
-        "docs/instruments.md",
-        "docs/forces.md",
-        "docs/chaos.md",
-        "docs/long-runs.md",
-        "docs/heat-and-notices.md",
-    ],
-)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def run_line(line, cli):
+    program, *words = shlex.split(line, comments=True) or [""]
+    if program == "pytest":
+        subprocess.run([sys.executable, "-m", "pytest", *words], check=True)
+    elif program == "gravwell":
+        assert words and words[0] in COMMANDS, f"{line}: name the command, or it would open the window"
+        outcome = cli("check" if words[0] == "play" else words[0], *words[1:])
+        assert (outcome.status, "warning" in outcome.err) == (0, False), f"{line}\n{outcome.err}"
+
+
 @pytest.mark.slow
-def test_the_examples_run(page, cli, needs_gl):
-    """A block that starts with `# NAME.ext` is a file. The window has tests of its own, so `play` is only checked."""
-    names, ran = {}, 0
-    for language, text in blocks(ROOT / page):
-        if file := re.match(r"# (\w+\.\w+)\n", text):
-            Path(file[1]).write_text(text, "utf-8")
-        elif language == "python":
-            exec(text, names)
-            ran += 1
-        elif language == "sh":
-            for program, *words in (shlex.split(line, comments=True) for line in text.splitlines()):
-                if program == "gravwell":
-                    outcome = cli(*["check" if word == "play" else word for word in words])
-                    assert (outcome.status, "warning" in outcome.err) == (0, False), outcome.err
-                    ran += 1
-                elif program == "pytest":
-                    subprocess.run([sys.executable, "-m", "pytest", *words], check=True)
-    assert ran
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if {block.language for block in blocks(page)} - NOT_RUN], ids=name_of
+)
+def test_the_examples_run(page, cli, capsys, monkeypatch, needs_gl):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    Path("ceres.txt").write_text(horizons(), "utf-8")
+    Path("CometEls.txt").write_text(NEOWISE, "utf-8")
+    names, printed = {}, None
+    for block in blocks(page):
+        if block.language == "text" and printed:
+            assert printed == block.text
+        printed = None
+        if block.file:
+            Path(block.file).write_text(block.text, "utf-8")
+            if block.language == "yaml":
+                world = gravwell.load(block.file, trust=True)
+                world.step(10)
+                assert world.warnings == [], block.file
+        elif block.language == "python":
+            capsys.readouterr()
+            exec(block.text, names)
+            printed = capsys.readouterr().out
+        elif block.language == "sh":
+            for line in block.text.replace("\\\n", "").splitlines():
+                run_line(line, cli)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_no_example_escapes_being_run(page):
+    run = [block for block in blocks(page) if block.language not in NOT_RUN]
+    for place, block in enumerate(run):
+        assert block.file or block.language in ("python", "sh"), f"start it with `# NAME.ext`:\n{block.text}"
+        if block.file and block.language != "yaml":
+            assert any(block.file in later.text for later in run[place + 1 :]), f"no later example uses {block.file}"
+
+
+def test_the_message_for_a_mistake_is_the_real_one(cli):
+    Path("moon.yaml").write_text(example("guides/scene-authors.md", "moon.yaml").replace("    radius", "    raduis"))
+    assert ("text", cli("check", "moon.yaml").err) in blocks(ROOT / "docs/guides/scene-authors.md")
+
+
+def links(page):
+    """The file and the anchor of each link that stays in the repository."""
+    targets = (target.partition("#") for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(page)))
+    return [((page.parent / path if path else page).resolve(), anchor) for path, _, anchor in targets]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(page)):
-        path, _, anchor = target.partition("#")
-        linked = page.parent / path if path else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", prose(linked), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings], target
+    assert [path for path, _ in links(page) if not path.exists()] == []
+    assert [(path.name, anchor) for path, anchor in links(page) if anchor and anchor not in anchors(path)] == []
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    listed = {path for path, _ in links(PAGES[0])}
+    assert [name_of(page) for page in PAGES[1:] if page.resolve() not in listed] == []
+
+
+def test_the_reference_is_up_to_date():
+    stale = [path.name for path, text in reference().pages().items() if path.read_text("utf-8") != text]
+    assert not stale, f"run `python docs/reference.py` to bring these up to date: {stale}"

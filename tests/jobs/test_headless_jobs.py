@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shlex
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+from manual import example
 from PIL import Image
 from pytest import approx
 
@@ -121,8 +121,7 @@ def test_a_new_force_is_tested_tuned_saved_and_resumed(cli):
 
 
 def test_the_most_violent_of_a_hundred_fly_bys_reopens(cli):
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
-    Path("flyby.yaml").write_text(re.search(r"# flyby.yaml\n[^`]*", manual)[0])
+    Path("flyby.yaml").write_text(example("guides/researchers.md", "flyby.yaml"))
     varied = "--vary", "bodies.Intruder.position.1=1:12:100"
     assert cli("sweep", "flyby.yaml", *varied, "--final", "Planet.e", "--around", "Sun", "--out", "out.csv").status == 0
     table = read_table("out.csv")
