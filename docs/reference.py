@@ -400,10 +400,14 @@ def pages() -> dict[Path, str]:
     systems = (
         "A scene lists these under `systems`. Each also takes `enabled`, and an `id`, which lets a scene list it twice."
     )
+    components = (
+        "Each is a key of a [body](scene.md#body). In Python, `gravwell.components` also has `Name`, and the "
+        "`Position`, `Velocity`, `Mass`, `Radius` and `Render` of every body."
+    )
     blocks = {
         "scene": scene_page(),
         "systems": models_page("Systems", systems, BUILT_IN.systems, shared=gravwell.System.model_fields),
-        "components": models_page("Components", "Each is a key of a [body](scene.md#body).", BUILT_IN.components),
+        "components": models_page("Components", components, BUILT_IN.components),
         "generators": models_page("Generators", "Each makes a [group](scene.md#group) of bodies.", BUILT_IN.generators),
         "commands": commands_page(),
         "controls": controls_page(),
