@@ -66,7 +66,7 @@ HEADING = """# Gallery
 
 The built-in scenes, some seconds after they open. `gravwell play NAME` plays one.
 `python docs/gallery.py` draws this page again. Its planets have procedural surfaces, not the
-[maps](planets.md) that the window shows.
+[maps](methods/drawing.md#maps) that the window shows.
 """
 
 

@@ -1,13 +1,13 @@
 """Tables as people save them, and as gravwell writes them."""
 
 import csv
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from manual import example
 from pytest import approx
 
 import gravwell
@@ -180,18 +180,14 @@ def test_the_output_of_a_run_starts_another_scene(cli):
 
 
 def test_the_example_in_the_manual_loads_without_a_warning(load):
-    page = (Path(__file__).parents[3] / "docs" / "tables.md").read_text("utf-8")
-    rows, scene = re.findall(r"^```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[:2]
-    Path("rocks.csv").write_text(rows)
-    world = load(scene)
+    Path("rocks.csv").write_text(example("guides/scene-authors.md", "rocks.csv"))
+    world = load(example("guides/scene-authors.md", "rocks.yaml"))
     assert (world.names, world.warnings) == (["Sun", "Pebble", "Boulder"], [])
     assert world["Pebble"].velocity[1] == approx(27.2 * 86400 / 149597870.7)
 
 
 @pytest.mark.slow
 def test_the_manuals_example_of_elements_loads_without_a_warning(load):
-    page = (Path(__file__).parents[3] / "docs" / "tables.md").read_text("utf-8")
-    rows, scene = re.findall(r"^```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[2:]
-    Path("asteroids.csv").write_text(rows)
-    world = load(scene)
+    Path("asteroids.csv").write_text(example("reference/files.md", "asteroids.csv"))
+    world = load(example("reference/files.md", "belt.yaml"))
     assert (world["1 Ceres (A801 AA)"].orbit().a, world.warnings) == (approx(2.769, abs=2e-3), [])

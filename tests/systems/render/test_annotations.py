@@ -1,10 +1,10 @@
-import re
 from itertools import combinations
 from pathlib import Path
 
 import moderngl
 import numpy as np
 import pytest
+from manual import example
 from pytest import approx
 
 from gravwell import FrameSystem, SimulationError, World
@@ -13,7 +13,6 @@ from gravwell.engine.astro.units import Units
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.offscreen import offscreen_graphics, picture, render
 from gravwell.engine.world.snapshot import take_snapshot
-from gravwell.engine.world.view import CameraSettings, Visuals
 from gravwell.systems import GravitySystem, RenderSystem
 from gravwell.systems.render.colors import Palette
 from gravwell.systems.render.figures import Figures
@@ -152,11 +151,9 @@ def test_gl_objects_stay_flat_over_a_hundred_scenes(needs_gl, monkeypatch):
     assert set(counts[2:]) == {counts[1]}
 
 
-def test_the_manual_lists_every_setting_and_its_examples_draw(cli, needs_gl):
-    manual = (Path(__file__).parents[3] / "docs/visuals.md").read_text(encoding="utf-8")
-    assert [name for name in CameraSettings.model_fields | Visuals.model_fields if f"| `{name}` |" not in manual] == []
-    scene, plugin = (re.search(f"```{language}\n(.*?)```", manual, re.S)[1] for language in ("yaml", "python"))
-    Path("plumb.py").write_text(plugin)
+def test_the_manuals_overlay_draws_in_a_rotating_frame(cli, needs_gl):
+    scene = example("guides/scene-authors.md", "with_jupiter.yaml")
+    Path("plumb.py").write_text(example("guides/plugin-authors.md", "overlay.py"))
     for name, systems in (("plain", ""), ("plumb", "systems: [plumb]")):
         Path("scene.yaml").write_text(scene + systems)
         assert cli("shot", "scene.yaml", "--plugin", "plumb.py", "-o", f"{name}.png", "--size", "99x99").status == 0

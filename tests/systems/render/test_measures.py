@@ -2,12 +2,11 @@
 
 import dataclasses
 import math
-import re
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import example
 from PIL import Image
 from pytest import approx
 
@@ -294,6 +293,5 @@ def test_a_film_has_the_figure_and_the_run_is_unchanged(cli):
 
 
 def test_the_manuals_example_is_drawn(tmp_path):
-    manual = (Path(__file__).parents[3] / "docs/orbits.md").read_text(encoding="utf-8")
-    (tmp_path / "comet.yaml").write_text(re.search("```yaml\n(.*?)```", manual, re.S)[1])
+    (tmp_path / "comet.yaml").write_text(example("guides/teachers.md", "kepler.yaml"))
     assert "Perihelion 1.60 au, 29.8 km/s" in Drawn(gravwell.load(tmp_path / "comet.yaml")).words

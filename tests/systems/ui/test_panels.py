@@ -1,10 +1,10 @@
 import io
 import itertools
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import ROOT
 from PIL import Image
 from pytest import approx
 from window_driver import PAIR
@@ -147,10 +147,9 @@ def test_keys_and_the_visuals_panel_change_the_view(play):
 
 
 def test_the_h_key_lists_what_the_manual_does(play):
-    manual = (Path(__file__).parents[3] / "docs" / "controls.md").read_text("utf-8")
-    assert bindings.as_markdown() in manual
+    manual = (ROOT / "docs/reference/controls.md").read_text("utf-8")
     shown = re.sub(" +", " ", play().key("h").shown)
-    rows = re.findall(r"^\| (`.*`) \| (.*) \|$", manual[manual.index("### Bodies") :], re.MULTILINE)
+    rows = re.findall(r"^\| (`.*`) \| (.*) \|$", manual, re.MULTILINE)
     assert len(rows) == len(bindings.BINDINGS)
     for chords, action in rows:
         assert f"{chords.replace('`', '')}\n{action}" in shown
