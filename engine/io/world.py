@@ -12,23 +12,22 @@ from gravwell.engine.errors import SceneError
 from gravwell.engine.world import world
 from gravwell.engine.world.body import Around, Body
 from gravwell.engine.world.control import Stop
-from gravwell.engine.world.slips import Elsewhere
 
 if TYPE_CHECKING:
     from gravwell.engine.io.notebook.recording import Recording
 
 
 class World(world.World):
-    """Starts with no bodies and no systems. `units` fixes G and c; without it G is 1 and c is unknown."""
+    """Bodies, the systems that act on them, and time. A new one has no bodies and no systems.
+
+    `dt` is the time in one tick. `units`, such as `{"length": "au", "time": "day", "mass": "Msun"}`, says what plain
+    numbers mean, and fixes G and c; without it G is 1 and c is unknown, unless they are given. `seed` starts `rng`.
+
+    `len(world)`, `for body in world`, `world[name or id]` and `name in world` give its bodies, in creation order. Its
+    arrays are read-only copies: assign to change them. It belongs to one thread at a time.
+    """
 
     _dt_revision = -1
-    if not TYPE_CHECKING:
-        t = Elsewhere("`time`")
-        integrator = Elsewhere('`system("integration").method`')
-        softening = Elsewhere('`system("gravity").softening`')
-        collision_resolve = Elsewhere('`system("collision").mode`')
-        additional_forces = Elsewhere("`add_system`, with a Force")
-        exit_max_distance = Elsewhere("`run(stop=...)`, or the system `boundary`")
 
     def spawn(
         self,

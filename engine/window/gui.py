@@ -12,8 +12,8 @@ from imgui_bundle import imgui, implot
 
 from gravwell.engine.gfx.fonts import bundled_font, font_for, line_height
 from gravwell.engine.gfx.graphics import Graphics
-from gravwell.engine.gfx.scripts import visual_order, vowels_first
 from gravwell.engine.gfx.shaders import set_uniforms, shader_source
+from gravwell.engine.gfx.shaping import visual_order, vowels_first
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow

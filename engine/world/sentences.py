@@ -36,9 +36,10 @@ _RELEASING = "merge", "erode", "shatter", "hit_and_run", "explosion"
 @functools.lru_cache(maxsize=256)  # the log is written out in every frame
 def sentence(event: ContactEvent | Notice, units: Units | None) -> str:
     a, b = (f"the {name}" if name in ("Sun", "Earth", "Moon") else name for name in event.names)
-    wording = _WORDING.get(event.outcome, "{b} met {a} at {speed}")
+    wording = _WORDING.get(event.outcome, "{b} met {a} at {speed}: {outcome}")
     distance = describe(event.distance, LENGTH, units) if isinstance(event, Notice) else ""
-    text = wording.format(a=a, b=b, speed=describe(event.speed, SPEED, units), distance=distance)
+    speed, outcome = describe(event.speed, SPEED, units), event.outcome.replace("_", " ")
+    text = wording.format(a=a, b=b, speed=speed, distance=distance, outcome=outcome)
     text = f"T{text[1:]}" if b != event.names[1] else text
     if isinstance(event, Notice):
         return f"{text}."

@@ -1,12 +1,13 @@
 """How a scene is seen: its `camera:` and `visuals:` keys. Plain data, with no GL."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gravwell.components.base.dimensions import ANGLE, LENGTH
 from gravwell.components.base.fields import BodyName, Vector
 from gravwell.components.base.model import Model
+from gravwell.engine.astro.gazetteer import known_place, places
 
 CENTER_OF_MASS = "center_of_mass"
 TICK_RATES = 1e-6, 10_000
@@ -40,6 +41,8 @@ class CameraSettings(Model):
     """The frame of reference: one name to centre on a body, or two to rotate with a pair. By default, inertial."""
     stand_on: str | None = None
     """A body on whose ground the camera stands, and with which it turns."""
+    place: Annotated[str, AfterValidator(known_place)] | None = None
+    """A city or an observatory on the Earth to stand at, such as `Luxor`. It sets `latitude` and `longitude`."""
     latitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-90, le=90)
     """Where it stands, north of the equator: geodetic, as on maps."""
     longitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-360, le=360)
@@ -52,6 +55,14 @@ class CameraSettings(Model):
     """How far above the horizon it looks."""
     horizon: bool = True
     """Without it there is no ground or daylight, and the view holds still against the stars: z is up, and y north."""
+
+    @model_validator(mode="after")
+    def _go_to_place(self) -> Self:
+        if name := self.place:
+            given = dict(zip(("latitude", "longitude"), places()[name], strict=True), stand_on=self.stand_on or "Earth")
+            self.__dict__.update(given, place=None)
+            self.model_fields_set.update(given)
+        return self
 
     def references(self) -> list[str]:
         """The bodies that it names."""
@@ -144,3 +155,5 @@ class View(Model):
 
     camera: CameraSettings = Field(default_factory=CameraSettings)
     visuals: Visuals = Field(default_factory=Visuals)
+    speed: float | None = Field(default=1.0, gt=0)
+    """Of playback in the window. None is as fast as the machine goes."""

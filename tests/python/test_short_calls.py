@@ -9,7 +9,7 @@ import pytest
 
 import gravwell
 from gravwell import Collision, Spline, System
-from gravwell.systems.integration import coaster
+from gravwell.systems.integration.radau import coaster
 
 
 def pair(scene, **options):

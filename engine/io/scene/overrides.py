@@ -179,7 +179,7 @@ def _set_body(world: World, body: Body, steps: list[str], value: Node, validator
 def _update(model: Model, steps: list[str], value: Node, validator: Validator) -> None:
     """Only parameters that differ are assigned, so that the model's saved state stays."""
     changed = _changed(model, steps, value, validator)
-    for name in steps[:1] or changed.model_fields_set:
+    for name in steps[:1] if steps and steps != ["place"] else changed.model_fields_set:  # a place sets other keys
         if name in parameters(type(model)) and getattr(changed, name) != getattr(model, name):
             setattr(model, name, getattr(changed, name))
 

@@ -14,18 +14,18 @@ from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.gfx.offscreen import offscreen_graphics, picture, render
 from gravwell.engine.world.snapshot import take_snapshot
 from gravwell.systems import GravitySystem, RenderSystem
+from gravwell.systems.render.annotations.labels import place_labels
+from gravwell.systems.render.annotations.scale_bar import round_length
 from gravwell.systems.render.colors import Palette
-from gravwell.systems.render.figures import Figures
 from gravwell.systems.render.gauges import Gauges
-from gravwell.systems.render.guides import round_length
-from gravwell.systems.render.labels import place_labels
+from gravwell.systems.render.sprites import Sprites
 
 SIZE = (200, 200)
 
 
 def labels_of(world):
     frame = Frame(take_snapshot(world), world.view, None, None, SIZE)
-    return dict(place_labels(frame, Figures.of(frame, Palette(frame, Gauges()))))
+    return dict(place_labels(frame, Sprites.of(frame, Palette(frame, Gauges()))))
 
 
 def extent(mask):

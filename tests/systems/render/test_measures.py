@@ -22,10 +22,10 @@ from gravwell.engine.gfx.subject import Periods, subject_of
 from gravwell.engine.gfx.text import text_width
 from gravwell.engine.world.snapshot import take_snapshot
 from gravwell.systems import DragSystem, GravitySystem
-from gravwell.systems.render.arrows import NET, forces_on
-from gravwell.systems.render.cards import energies
+from gravwell.systems.render.annotations.arrows import NET, forces_on
+from gravwell.systems.render.annotations.cards import energies
+from gravwell.systems.render.annotations.lettering import AREA, FORCE, measure
 from gravwell.systems.render.gauges import Gauges
-from gravwell.systems.render.lettering import AREA, FORCE, measure
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("needs_gl")]
 
