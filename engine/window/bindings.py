@@ -110,13 +110,3 @@ BINDINGS = {binding.action: binding for section in SECTIONS.values() for binding
 def hint(action: str) -> str:
     """What an action does, and its first chord: for a tooltip."""
     return f"{BINDINGS[action].description} ({BINDINGS[action].chords[0]})"
-
-
-def as_markdown() -> str:
-    """The manual's tables."""
-    lines = []
-    for title, section in SECTIONS.items():
-        lines += [f"### {title}", "", "| Input | Action |", "| --- | --- |"]
-        lines += [f"| {' or '.join(f'`{chord}`' for chord in row.chords)} | {row.description} |" for row in section]
-        lines.append("")
-    return "\n".join(lines)

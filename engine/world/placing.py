@@ -12,8 +12,8 @@ from gravwell.engine.astro.center_of_mass import center_of_mass
 from gravwell.engine.ecs.commands import listed
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.world.mistakes import refuse_rebound_keys
 from gravwell.engine.world.orbit_spec import NO_ATTRACTION, OrbitSpec, kepler_state
-from gravwell.engine.world.slips import refuse_rebound_keys
 
 if TYPE_CHECKING:
     from gravwell.engine.world.world import World

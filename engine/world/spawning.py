@@ -18,10 +18,10 @@ from gravwell.engine.limits import check_body_count
 from gravwell.engine.numerics.arrays import Ints
 from gravwell.engine.physics.columns import LAYOUT, checked
 from gravwell.engine.world.black_holes import HOLE, complete_holes
+from gravwell.engine.world.mistakes import warn_of_units
 from gravwell.engine.world.needed_systems import add_needed_systems
 from gravwell.engine.world.placing import count_orbits, plan_orbits, set_circular_speeds
 from gravwell.engine.world.renaming import follow_renames
-from gravwell.engine.world.slips import warn_of_units
 
 if TYPE_CHECKING:
     from gravwell.engine.world.world import World

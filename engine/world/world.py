@@ -35,12 +35,12 @@ from gravwell.engine.world.control import RunMixin
 from gravwell.engine.world.dispatch import EventsMixin
 from gravwell.engine.world.info import SceneInfo
 from gravwell.engine.world.log import LogMixin
+from gravwell.engine.world.mistakes import WrongNamesMixin
 from gravwell.engine.world.needed_systems import add_needed_systems
 from gravwell.engine.world.registry import BUILT_IN
 from gravwell.engine.world.renaming import follow_renames
 from gravwell.engine.world.scheduling import SystemsMixin
 from gravwell.engine.world.short_runs import ShortRuns
-from gravwell.engine.world.slips import WrongNamesMixin
 from gravwell.engine.world.spins import keeping_orientation
 from gravwell.engine.world.view import View
 

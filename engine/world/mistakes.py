@@ -25,7 +25,7 @@ _OTHERS = {"P": "period", "primary": "around"}
 _OUTWEIGHS = 1e9  # times its primary: the Sun may go round the Earth
 
 
-class Elsewhere:
+class _WrongName:
     """An attribute that a world does not have. Assigning it would otherwise do nothing, and say nothing."""
 
     def __init__(self, ours: str) -> None:
@@ -43,13 +43,13 @@ class Elsewhere:
 
 class WrongNamesMixin:
     if not TYPE_CHECKING:
-        position, velocity, mass, radius = map(Elsewhere, ("`positions`", "`velocities`", "`masses`", "`radii`"))
-        t = Elsewhere("`time`")
-        integrator = Elsewhere('`system("integration").method`')
-        softening = Elsewhere('`system("gravity").softening`')
-        collision_resolve = Elsewhere('`system("collision").mode`')
-        additional_forces = Elsewhere("`add_system`, with a Force")
-        exit_max_distance = Elsewhere("`run(stop=...)`, or the system `boundary`")
+        position, velocity, mass, radius = map(_WrongName, ("`positions`", "`velocities`", "`masses`", "`radii`"))
+        t = _WrongName("`time`")
+        integrator = _WrongName('`system("integration").method`')
+        softening = _WrongName('`system("gravity").softening`')
+        collision_resolve = _WrongName('`system("collision").mode`')
+        additional_forces = _WrongName("`add_system`, with a Force")
+        exit_max_distance = _WrongName("`run(stop=...)`, or the system `boundary`")
 
 
 def refuse_rebound_keys(orbit: Mapping[str, Any]) -> None:
