@@ -7,9 +7,10 @@ from gravwell.components import Bulge, Spin
 from gravwell.engine.astro.rotation import unit
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.simd import Lanes, bits, load_eight, splat_eight, sqrt, store, total, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, kernel
+from gravwell.engine.numerics.lanes import eight, in_every_lane, put_eight, put_one
+from gravwell.engine.numerics.simd import bits, load_eight, splat_eight, sqrt, store, total, where
+from gravwell.engine.numerics.vectors import add_scaled, add_to_row, dot, minus, scaled, square, vector_at
 from gravwell.engine.physics.force import Force, ForceKernel, sources_among
 from gravwell.engine.physics.gravity import GravitySolver
 
@@ -114,7 +115,8 @@ def _is_among(wanted: int, rows: Ints) -> bool:
 
 @inline_kernel
 def _put(table: Floats, slot: int, x: Floats, row: int, gm: float) -> None:
-    table[X, slot], table[X + 1, slot], table[X + 2, slot], table[GM, slot] = x[row, 0], x[row, 1], x[row, 2], gm
+    put_one(table, X, slot, vector_at(x, row))
+    table[GM, slot] = gm
 
 
 @inner_kernel
@@ -123,8 +125,7 @@ def _prepare(table: Floats, count: int, x: Floats, heaviest: int, gm: float) -> 
     for slot in range(count, (count + 7) // 8 * 8):
         _put(table, slot, x, heaviest, 0.0)
     for slot in range(0, count, 8):
-        dx, dy, dz = _offsets(table, slot, x, heaviest)
-        floor = (FAINTEST * gm) / (dx * dx + dy * dy + dz * dz)
+        floor = (FAINTEST * gm) / square(minus(eight(table, X, slot), vector_at(x, heaviest)))
         store(table, FLOOR, slot, where(load_eight(table, GM, slot) > 0.0, 0.0, floor))
         for axis in range(3):
             store(table, A + axis, slot, splat_eight(0.0))
@@ -139,39 +140,25 @@ def _exchange(
     With n the direction from the bulge, p its pole, s = n.p and P Legendre's polynomials, the harmonic of degree k
     pulls with G m Jk R^k / r^(k + 2) (P'[k + 1](s) n - P'[k](s) p).
     """
-    row, j2, j4, px, py, pz = int(bulge[ROW]), bulge[J2], bulge[J4], bulge[POLE], bulge[POLE + 1], bulge[POLE + 2]
+    row, j2, j4, pole = int(bulge[ROW]), bulge[J2], bulge[J4], (bulge[POLE], bulge[POLE + 1], bulge[POLE + 2])
     surface2 = bulge[SURFACE] ** 2
     strength, per_surface2 = gm * (abs(j2) + abs(j4) / surface2), 1 / surface2
-    back_x = back_y = back_z = splat_eight(0.0)
+    back = in_every_lane((0.0, 0.0, 0.0))
     for slot in range(0, count, 8):
-        dx, dy, dz = _offsets(table, slot, x, row)
-        r2 = dx * dx + dy * dy + dz * dz + softening2
+        r = minus(eight(table, X, slot), vector_at(x, row))
+        r2 = square(r) + softening2
         counts = load_eight(table, FLOOR, slot) * r2 * r2 < strength
         if not bits(counts):
             continue
         # Under the surface the distance levels off smoothly, so that the pull falls to nothing at the centre.
         inside = where(r2 < surface2, 1.0 - r2 * per_surface2, 0.0)
         over2 = where(counts, 1.0 / (r2 + surface2 * (inside * inside) * (inside * inside)), 0.0)
-        height = dx * px + dy * py + dz * pz
+        height = dot(r, pole)
         s2, fourth, scale = height * height * over2, j4 * over2, over2 * over2 * sqrt(over2)
         outward = scale * (j2 * (7.5 * s2 - 1.5) + fourth * ((39.375 * s2 - 26.25) * s2 + 1.875))
         upward = scale * height * (fourth * (7.5 - 17.5 * s2) - 3.0 * j2)
-        ax, ay, az = outward * dx + upward * px, outward * dy + upward * py, outward * dz + upward * pz
-        store(table, A, slot, load_eight(table, A, slot) + gm * ax)
-        store(table, A + 1, slot, load_eight(table, A + 1, slot) + gm * ay)
-        store(table, A + 2, slot, load_eight(table, A + 2, slot) + gm * az)
-        theirs = load_eight(table, GM, slot)
-        back_x, back_y, back_z = back_x + theirs * ax, back_y + theirs * ay, back_z + theirs * az
+        pull = add_scaled(scaled(outward, r), upward, pole)
+        put_eight(table, A, slot, add_scaled(eight(table, A, slot), gm, pull))
+        back = add_scaled(back, load_eight(table, GM, slot), pull)
     if reacts:
-        out[row, 0] -= total(back_x)
-        out[row, 1] -= total(back_y)
-        out[row, 2] -= total(back_z)
-
-
-@inline_kernel
-def _offsets(table: Floats, slot: int, x: Floats, row: int) -> tuple[Lanes, Lanes, Lanes]:
-    return (
-        load_eight(table, X, slot) - x[row, 0],
-        load_eight(table, X + 1, slot) - x[row, 1],
-        load_eight(table, X + 2, slot) - x[row, 2],
-    )
+        add_to_row(out, row, -1.0, (total(back[0]), total(back[1]), total(back[2])))

@@ -1,6 +1,5 @@
 """Drag from a gas that fills the scene."""
 
-import math
 from typing import Annotated
 
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from gravwell.components.base.fields import BodyName
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.vectors import add_to_row, minus, norm, vector_at
 from gravwell.engine.physics.force import Force, ForceKernel
 
 
@@ -49,8 +49,7 @@ def add_drag(
     time: float, position: Floats, v: Floats, mass: Floats, parameters: Floats, acceleration: Floats, targets: Ints
 ) -> None:
     rate, quadratic, carrier = parameters[0], parameters[1], int(parameters[2])
-    wind = (v[carrier, 0], v[carrier, 1], v[carrier, 2]) if carrier >= 0 else (0.0, 0.0, 0.0)
+    wind = vector_at(v, carrier) if carrier >= 0 else (0.0, 0.0, 0.0)
     for i in targets:
-        speed = math.sqrt((v[i, 0] - wind[0]) ** 2 + (v[i, 1] - wind[1]) ** 2 + (v[i, 2] - wind[2]) ** 2)
-        for axis in range(3):
-            acceleration[i, axis] -= (rate + quadratic * speed) * (v[i, axis] - wind[axis])
+        through = minus(vector_at(v, i), wind)
+        add_to_row(acceleration, i, -(rate + quadratic * norm(through)), through)

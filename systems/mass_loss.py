@@ -14,6 +14,7 @@ from gravwell.components.base.fields import state
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.vectors import add_to_row, offset, square
 from gravwell.engine.physics.evolving import EvolvingForce
 from gravwell.engine.physics.force import ForceKernel, sources_among
 from gravwell.engine.physics.paths.path import Spline
@@ -106,7 +107,6 @@ def add_lost_pull(
         j = int(loser[ROW])
         gm = G * (_mass_after(loser, time - since) - mass[j])
         for i in targets:
-            r2 = (x[j, 0] - x[i, 0]) ** 2 + (x[j, 1] - x[i, 1]) ** 2 + (x[j, 2] - x[i, 2]) ** 2 + softening**2
-            pull = gm / (r2 * math.sqrt(r2)) if r2 else 0.0
-            for axis in range(3):
-                acceleration[i, axis] += pull * (x[j, axis] - x[i, axis])
+            r = offset(x, i, j)
+            r2 = square(r) + softening**2
+            add_to_row(acceleration, i, gm / (r2 * math.sqrt(r2)) if r2 else 0.0, r)

@@ -14,13 +14,13 @@ from pydantic import field_validator
 from gravwell.components import Component
 from gravwell.components.base.dimensions import TIME
 from gravwell.components.base.fields import BodyName, state
+from gravwell.engine.astro.kepler import inverse_axis
 from gravwell.engine.astro.primaries import dominant_primaries
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, add_scaled, add_to_row, cross, dot, offset, scaled, square
 from gravwell.engine.physics.force import Force, ForceKernel
-from gravwell.engine.physics.pairs import offset
 
 ROW, PRIMARY, A, E, INCLINATION, NUMBERS = range(6)  # the parameters are G, then these rows and rates for each body
 FADE = 1e-3  # where 1 - e^2 is less, the damping of e and i dies away
@@ -100,18 +100,17 @@ def add_migration(time: float, x: Floats, v: Floats, mass: Floats, parameters: F
     for body in parameters[1:].reshape(-1, NUMBERS):
         i, j = int(body[ROW]), int(body[PRIMARY])
         r, total = offset(x, j, i), mass[i] + mass[j]
-        if parameters[0] * total * dot(r, r) > 0:
+        if parameters[0] * total * square(r) > 0:
             change = _damping(body, r, offset(v, j, i), parameters[0] * total)
-            for axis in range(3):
-                acceleration[i, axis] += mass[j] / total * change[axis]
-                acceleration[j, axis] -= mass[i] / total * change[axis]
+            add_to_row(acceleration, i, mass[j] / total, change)
+            add_to_row(acceleration, j, -mass[i] / total, change)
 
 
 @lean_kernel
 def _damping(body: Floats, r: Triple, v: Triple, mu: float) -> Triple:
-    h = r[1] * v[2] - r[2] * v[1], r[2] * v[0] - r[0] * v[2], r[0] * v[1] - r[1] * v[0]
-    r2, h2 = dot(r, r), dot(h, h)
-    s2 = max(h2 / mu * (2 / math.sqrt(r2) - dot(v, v) / mu), 0.0)  # 1 - e^2
+    h = cross(r, v)
+    r2, h2 = square(r), square(h)
+    s2 = max(h2 / mu * inverse_axis(r, v, mu), 0.0)  # 1 - e^2
     per_s2 = s2**3 / (s2**4 + FADE**4)
     # A radial drag takes e, and some a with it. A drag on the whole velocity takes a alone.
     radial = -body[E] * (1 + math.sqrt(s2)) * per_s2 * dot(r, v) / r2
@@ -122,8 +121,4 @@ def _damping(body: Floats, r: Triple, v: Triple, mu: float) -> Triple:
         from_node = (h[0] * r[1] - h[1] * r[0]) / lean  # r cos u
         weight = (h2 / (mu * r2)) ** 2 * per_s2 * math.sqrt(per_s2)
         normal = -2 * body[INCLINATION] * math.atan2(lean, h[2]) * from_node * weight
-    return (
-        radial * r[0] + along * v[0] + normal * h[0],
-        radial * r[1] + along * v[1] + normal * h[1],
-        radial * r[2] + along * v[2] + normal * h[2],
-    )
+    return add_scaled(add_scaled(scaled(radial, r), along, v), normal, h)

@@ -13,8 +13,7 @@ from gravwell.engine.astro.units import unit_size
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
 from gravwell.engine.physics.force import Force, ForceKernel
 
 # The parameters are the centre, and then these four for each part: its shape, G M, a and b.

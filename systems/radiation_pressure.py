@@ -1,6 +1,5 @@
 """Starlight's push on dust, with Poynting-Robertson drag (Burns, Lamy & Soter 1979)."""
 
-import math
 from typing import ClassVar
 
 import numpy as np
@@ -13,9 +12,8 @@ from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import dot
+from gravwell.engine.numerics.vectors import add_scaled, add_to_row, dot, norm, offset, scaled
 from gravwell.engine.physics.force import Force, ForceKernel
-from gravwell.engine.physics.pairs import offset
 
 BETAS = 3  # the parameters are G, 1 / c and the source's row, and from here every body's beta
 
@@ -76,9 +74,8 @@ def add_radiation(
     G, slowness, source = parameters[0], parameters[1], int(parameters[2])
     for i in targets:
         r, v = offset(x, source, i), offset(velocity, source, i)
-        distance = math.sqrt(dot(r, r))
+        distance = norm(r)
         if parameters[BETAS + i] * distance > 0:
             push = parameters[BETAS + i] * G * mass[source] / distance**2
             outward = (1 - slowness * dot(r, v) / distance) / distance
-            for axis in range(3):
-                acceleration[i, axis] += push * (outward * r[axis] - slowness * v[axis])
+            add_to_row(acceleration, i, push, add_scaled(scaled(outward, r), -slowness, v))

@@ -19,10 +19,9 @@ from gravwell.engine.astro.rotation import unit
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, add_to_row, cross, dot, offset, plus, square, vector_at
 from gravwell.engine.physics.evolving import EvolvingForce
 from gravwell.engine.physics.force import ForceKernel
-from gravwell.engine.physics.pairs import offset
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.spins import set_spin_momenta
 
@@ -174,7 +173,7 @@ def _spin_at(body: Floats, time: float) -> Triple:
 @lean_kernel
 def _force(body: Floats, w: Triple, r: Triple, v: Triple) -> tuple[Triple, float]:
     """On a body of unit mass at r from it, and the torque for each unit of its spin w. Both go as that mass squared."""
-    r2, lag = max(dot(r, r), body[RADIUS] ** 2), body[LAG]
+    r2, lag = max(square(r), body[RADIUS] ** 2), body[LAG]
     scale, outward = -body[STRENGTH] / r2**4, 1 + 2 * lag * dot(r, v) / r2
     return (
         scale * (outward * r[0] + lag * (v[0] - w[1] * r[2] + w[2] * r[1])),
@@ -190,9 +189,8 @@ def add_tides(time: float, x: Floats, v: Floats, mass: Floats, parameters: Float
         for j in range(len(mass)):
             if mass[j] and j != i:
                 force, _ = _force(body, spin, offset(x, i, j), offset(v, i, j))
-                for axis in range(3):
-                    acceleration[j, axis] += mass[j] * force[axis]
-                    acceleration[i, axis] -= mass[j] ** 2 / mass[i] * force[axis]
+                add_to_row(acceleration, j, mass[j], force)
+                add_to_row(acceleration, i, -(mass[j] ** 2) / mass[i], force)
 
 
 @lean_kernel
@@ -209,14 +207,12 @@ def _add_torques(
 ) -> None:
     for node in range(len(times)):
         for place, body in enumerate(bodies):
-            i, first, since = int(body[ROW]), spins[FREE, place], changes[FREE, place]
-            both = _spin_at(body, times[node]), (first[0] + since[0], first[1] + since[1], first[2] + since[2])
+            i, free = int(body[ROW]), plus(vector_at(spins[FREE], place), vector_at(changes[FREE], place))
+            both = _spin_at(body, times[node]), free
             for j in range(len(mass)):
                 if mass[j] and j != i and mass[i] and body[LAG] and weights[node]:
                     r, share = offset(x[node], i, j), weights[node] * mass[j] ** 2 / (mass[i] * body[GYRATION])
                     for account in range(2):
                         force, drag = _force(body, both[account], r, offset(v[node], i, j))
-                        changes[account, place, 0] -= share * (r[1] * force[2] - r[2] * force[1])
-                        changes[account, place, 1] -= share * (r[2] * force[0] - r[0] * force[2])
-                        changes[account, place, 2] -= share * (r[0] * force[1] - r[1] * force[0])
+                        add_to_row(changes[account], place, -share, cross(r, force))
                     damping[place] += share * drag

@@ -3,7 +3,7 @@
 import math
 
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, add_scaled, cross, dot, norm, plus, scaled, square
 
 _MOST_ITERATIONS = 200  # enough to bisect down to the last bit
 _MOST_LEGS = 60
@@ -15,7 +15,7 @@ def kepler_drift(mu: float, x: Triple, v: Triple, time: float) -> tuple[Triple, 
     """A relative position and velocity after this time, which may be negative. `mu` is G (m1 + m2)."""
     # From far up a hyperbola's incoming arm, the terms of Kepler's equation cancel. Shorter legs keep the digits.
     for _ in range(_MOST_LEGS):
-        r2, v2, eta = dot(x, x), dot(v, v), dot(x, v)
+        r2, v2, eta = square(x), square(v), dot(x, v)
         leg = -eta / v2 / 2  # not near the pericentre, where rounding would spoil the energy
         if not (v2 * math.sqrt(r2) > 6 * mu and eta * eta > r2 * v2 / 2 and time / leg > 1):
             break
@@ -26,8 +26,8 @@ def kepler_drift(mu: float, x: Triple, v: Triple, time: float) -> tuple[Triple, 
 
 @lean_kernel
 def _drift(mu: float, x: Triple, v: Triple, time: float) -> tuple[Triple, Triple]:
-    r0, eta = math.sqrt(dot(x, x)), dot(x, v)
-    beta = 2 * mu / r0 - dot(v, v)
+    r0, eta = norm(x), dot(x, v)
+    beta = 2 * mu / r0 - square(v)
     if beta > 0:
         period = 2 * math.pi * mu / (beta * math.sqrt(beta))
         if abs(time) > period / 2:
@@ -36,8 +36,7 @@ def _drift(mu: float, x: Triple, v: Triple, time: float) -> tuple[Triple, Triple
     g1, g2, _ = stiefel(beta, way * _anomaly(mu, r0, way * eta, beta, abs(time)))
     r = r0 + eta * g1 + (mu - beta * r0) * g2
     f, g, df, dg = -mu * g2 / r0, r0 * g1 + eta * g2, -mu * g1 / (r * r0), -mu * g2 / r  # f and dg less 1
-    position = x[0] + (f * x[0] + g * v[0]), x[1] + (f * x[1] + g * v[1]), x[2] + (f * x[2] + g * v[2])
-    return position, (v[0] + (df * x[0] + dg * v[0]), v[1] + (df * x[1] + dg * v[1]), v[2] + (df * x[2] + dg * v[2]))
+    return plus(x, add_scaled(scaled(f, x), g, v)), plus(v, add_scaled(scaled(df, x), dg, v))
 
 
 @lean_kernel
@@ -81,3 +80,16 @@ def stiefel(beta: float, s: float) -> Triple:
         c0, c1, c2, c3 = 1 - 2 * z * c1 * c1, c0 * c1, c1 * c1 / 2, (c2 + c0 * c3) / 4
         z *= 4
     return s * c1, s * s * c2, s * s * s * c3
+
+
+@lean_kernel
+def pericentre(r: Triple, v: Triple, mu: float) -> float:
+    h2 = square(cross(r, v))
+    energy = square(v) / 2 - mu / norm(r)
+    return h2 / (mu + math.sqrt(max(mu * mu + 2 * energy * h2, 0.0))) if h2 else 0.0
+
+
+@lean_kernel
+def inverse_axis(r: Triple, v: Triple, mu: float) -> float:
+    """1 / a, which is positive for a bound orbit."""
+    return 2 / norm(r) - square(v) / mu

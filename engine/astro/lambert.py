@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gravwell.engine.astro.kepler import stiefel
 from gravwell.engine.numerics.arrays import Floats
 
 _FASTEST = -400.0  # the lowest z, which is minus the square of the hyperbolic anomaly that is swept
@@ -18,10 +19,10 @@ def departure_velocity(start: Floats, end: Floats, time: float, mu: float, long_
     span = math.sqrt(max(r1 * r2 + float(start @ end), 0)) * (-1 if long_way else 1)
     if abs(span) < 1e-6 * math.sqrt(r1 * r2):
         return None
-    low, high = _FASTEST, math.tau**2
+    low, high = _FASTEST, math.tau**2 * (1 - 1e-12)  # at a whole turn, c is zero
     for _ in range(60):  # the time of flight rises with z
         z = (low + high) / 2
-        c, s = _stumpff(z)
+        _, c, s = stiefel(z, 1.0)
         y = r1 + r2 + span * (z * s - 1) / math.sqrt(c)
         flight = ((y / c) ** 1.5 * s + span * math.sqrt(y)) / math.sqrt(mu) if y > 0 else 0.0
         if abs(flight - time) < 1e-10 * time:
@@ -30,12 +31,3 @@ def departure_velocity(start: Floats, end: Floats, time: float, mu: float, long_
     if abs(flight - time) > 1e-3 * time:
         return None
     return np.asarray((end - (1 - y / r1) * start) / (span * math.sqrt(y / mu)))
-
-
-def _stumpff(z: float) -> tuple[float, float]:
-    if abs(z) < 1e-4:
-        return 1 / 2 - z / 24, 1 / 6 - z / 120
-    x = math.sqrt(abs(z))
-    if z > 0:
-        return 2 * math.sin(x / 2) ** 2 / z, (x - math.sin(x)) / x**3
-    return (1 - math.cosh(x)) / z, (math.sinh(x) - x) / x**3

@@ -11,16 +11,16 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.hermite import piece_coefficients, slope_at, value_at
-from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.threads import in_parts, inline_kernel
+from gravwell.engine.numerics.jit import INNER, LEAN, inline_kernel, kernel
+from gravwell.engine.numerics.threads import in_parts
 
 _BATCH = 128
 _COLUMNS = 7  # of extrapolation, so the order is up to 14
 _TOLERANCE = 1e-11  # of the distance from the centre, in one step
 _SPARE_STEPS, _STEPS_A_TURN = 200_000, 1000  # a batch that needs more has a body caught on a tiny orbit
 
-_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "fastmath": {"contract", "nsz", "arcp"}}
-_inner_kernel = kernel(no_cpython_wrapper=True, cache=False, **_OPTIONS)
+_FAST = {"contract", "nsz", "arcp"}
+_inner_kernel = kernel(**INNER, fastmath=_FAST)
 
 
 class Field(NamedTuple):
@@ -79,7 +79,7 @@ def pace_of(states: Floats, mu: float, times: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(h2) / q**2, np.nan_to_num(np.abs(times) * np.sqrt(mu * inverse_a.clip(0) ** 3) / math.tau)
 
 
-@kernel(**_OPTIONS)
+@kernel(**LEAN, fastmath=_FAST)
 def _carry_batch(field: Field, state: Floats, starts: Floats, work: Floats, most_steps: float) -> bool:
     """`state` is (6, N). Bodies join as the batch reaches their `starts`, which rise."""
     time, step, count, steps = starts[0], math.inf, 0, 0

@@ -50,6 +50,11 @@ def slope_at(c: Coefficients, s: float) -> float:
 
 
 @kernel
+def second_derivative_at(c: Coefficients, s: float) -> float:
+    return 2 * c[2] + s * (6 * c[3] + s * (12 * c[4] + s * 20 * c[5]))
+
+
+@kernel
 def states_at(
     times: Floats,
     positions: Floats,
@@ -85,4 +90,4 @@ def resample(
                 c = piece_coefficients(times, positions, velocities, accelerations, piece, row, axis)
                 states[0, place, row, axis] = value_at(c, s)
                 states[1, place, row, axis] = slope_at(c, s) / span if s else velocities[piece, row, axis]
-                states[2, place, row, axis] = (2 * c[2] + s * (6 * c[3] + s * (12 * c[4] + s * 20 * c[5]))) / span**2
+                states[2, place, row, axis] = second_derivative_at(c, s) / span**2

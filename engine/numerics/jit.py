@@ -26,7 +26,8 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     # numba's cache misses edits to imported kernels, so their source goes into the cached file's name.
     function.__qualname__ += f"_{_imports_checksum(function.__module__):x}"
     function.__qualname__ += "_checked" if numba.config.BOUNDSCHECK else ""  # it misses this switch too
-    options = {"nogil": True, "error_model": "numpy"} | options
+    # Left unset, `fastmath` would be inherited from the first caller, so bits would depend on what ran first.
+    options = {"nogil": True, "error_model": "numpy", "fastmath": False} | options
     try:
         compiled = numba.njit(function, **{"cache": True} | options)
     except RuntimeError:  # neither the install nor the user's cache folder can be written
@@ -35,8 +36,25 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     return compiled
 
 
-# For kernels that allocate nothing: counting references would cost more than the sums for a few bodies.
-lean_kernel = kernel(_nrt=False)
+# For kernels that allocate nothing. Counting references would cost more than the sums for a few bodies, and threads
+# would contend for the counts.
+LEAN = {"_nrt": False, "no_cfunc_wrapper": True}
+lean_kernel = kernel(**LEAN)
+
+# The same for those that only other kernels call, which need no way in from Python.
+# Unless it is given, `forceinline` is inherited from the caller, and hot loops then run short of registers.
+INNER = LEAN | {"no_cpython_wrapper": True, "cache": False}
+inner_kernel = kernel(**INNER, forceinline=False)
+inline_kernel = kernel(**INNER, forceinline=True)
+
+_entry_points: dict[Any, Callable[..., Any]] = {}
+
+
+def call_again(compiled: Any, *arguments: object) -> Any:
+    """For arguments whose types never change: finding those again would take longer than a step of a few bodies."""
+    if compiled not in _entry_points:
+        _entry_points[compiled] = compiled.compile(tuple(map(numba.typeof, arguments)))
+    return _entry_points[compiled](*arguments)
 
 
 def cache_folder() -> Path | None:

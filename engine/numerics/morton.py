@@ -6,7 +6,7 @@ A key holds a point's cell on the curve above its row, so that sorting keys sort
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.threads import serial_kernel
+from gravwell.engine.numerics.jit import lean_kernel
 
 _CROWDED = 32  # points in one cell, beyond which they get a finer curve of their own
 _MOST_BITS = 14  # for each axis
@@ -15,7 +15,7 @@ _MOST_BITS = 14  # for each axis
 _SPREAD = np.bitwise_or.reduce([(np.arange(1 << _MOST_BITS) >> bit & 1) << 3 * bit for bit in range(_MOST_BITS)])
 
 
-@serial_kernel
+@lean_kernel
 def write_bounds(points: Floats, keys: Ints, row_bits: int, bounds: Floats) -> None:
     """The low and then the high corner of the box round the rows that some keys hold."""
     low_x = low_y = low_z = np.inf
@@ -29,7 +29,7 @@ def write_bounds(points: Floats, keys: Ints, row_bits: int, bounds: Floats) -> N
         bounds[place] = value
 
 
-@serial_kernel
+@lean_kernel
 def write_keys(points: Floats, keys: Ints, bits: int, row_bits: int, boxes: Floats, new_keys: Ints) -> None:
     """For the rows that some keys hold: keys with `bits` for each axis of the cube round these (K, 6) bounds."""
     rows, last = (1 << row_bits) - 1, (1 << bits) - 1

@@ -22,15 +22,15 @@ ROUGH_ERROR = 2.0**-14 if LANES == 16 else 1.5 * 2.0**-12  # the most that `roug
 FUSE = ("contract", "nsz")
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class SimdType(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, lanes: int = LANES) -> None:
         self.dtype, self.lanes = dtype, lanes
-        super().__init__(f"Vector({dtype}, {lanes})")
+        super().__init__(f"SimdType({dtype}, {lanes})")
 
 
-@register_model(Vector)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: Vector) -> None:
+@register_model(SimdType)
+class _SimdModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: SimdType) -> None:
         super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), vector.lanes))
 
 
@@ -39,12 +39,18 @@ def primitive(typer: Callable[..., Any]) -> Callable[..., Any]:
     return intrinsic(typer)  # type: ignore[no-any-return]
 
 
-def as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: Vector) -> Any:
-    if isinstance(given, Vector):
+def as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: SimdType) -> Any:
+    if isinstance(given, SimdType):
         return value
     empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
     first = builder.insert_element(empty, context.cast(builder, value, given, wanted.dtype), cgutils.int32_t(0))
     return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(cgutils.int32_t, wanted.lanes), None))
+
+
+def item_address(context: Any, builder: Any, kind: Any, array: Any, *indices: Any, checked: bool = True) -> Any:
+    """Of `array[indices]`, where `kind` is the array's numba type."""
+    array, checked = context.make_array(kind)(context, builder, array), checked and context.enable_boundscheck
+    return cgutils.get_item_pointer(context, builder, kind, array, indices, boundscheck=checked)
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
@@ -52,8 +58,8 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any)
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments, **options)
 
 
-def _common_vector(*operands: Any) -> Vector | None:
-    vectors = {operand for operand in operands if isinstance(operand, Vector)}
+def _common_vector(*operands: Any) -> SimdType | None:
+    vectors = {operand for operand in operands if isinstance(operand, SimdType)}
     return vectors.pop() if len(vectors) == 1 else None
 
 
@@ -62,7 +68,7 @@ def _define_operator(function: Any, emit: Callable[[Any, bool, Any, Any], Any], 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         def generic(self, operands: Any, _keywords: Any) -> Any:
             vector = _common_vector(*operands)
-            return vector and (Vector(types.boolean, vector.lanes) if compares else vector)(*operands)
+            return vector and (SimdType(types.boolean, vector.lanes) if compares else vector)(*operands)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = _common_vector(*signature.args)
@@ -70,7 +76,7 @@ def _define_operator(function: Any, emit: Callable[[Any, bool, Any, Any], Any], 
         operands = [as_vector(context, builder, *pair, vector) for pair in zip(values, signature.args, strict=True)]
         return emit(builder, isinstance(vector.dtype, types.Float), *operands)
 
-    for operands in ((Vector, Vector), (Vector, types.Number), (types.Number, Vector)):
+    for operands in ((SimdType, SimdType), (SimdType, types.Number), (types.Number, SimdType)):
         lower_builtin(function, *operands)(lower)
 
 
@@ -120,7 +126,7 @@ def _loader(lanes: int) -> Callable[..., Any]:
         vector = context.get_value_type(signature.return_type)
         return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
 
-    return primitive(lambda _typing, table, row, column: (Vector(table.dtype, lanes)(table, row, column), emit))
+    return primitive(lambda _typing, table, row, column: (SimdType(table.dtype, lanes)(table, row, column), emit))
 
 
 load = _loader(LANES)
@@ -130,7 +136,7 @@ load_eight = _loader(8)
 @primitive
 def store(_typing: Any, table: Any, row: Any, column: Any, vector: Any) -> Any:
     """`table[row, column : column + lanes] = vector`. A scalar fills LANES lanes."""
-    stored = Vector(table.dtype, getattr(vector, "lanes", LANES))
+    stored = SimdType(table.dtype, getattr(vector, "lanes", LANES))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = _address(context, builder, signature, values, stored.lanes)
@@ -146,7 +152,7 @@ def _splatter(lanes: int) -> Callable[..., Any]:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return as_vector(context, builder, values[0], signature.args[0], signature.return_type)
 
-    return primitive(lambda _typing, value: (Vector(value, lanes)(value), emit))
+    return primitive(lambda _typing, value: (SimdType(value, lanes)(value), emit))
 
 
 splat = _splatter(LANES)
@@ -157,7 +163,7 @@ splat_eight = _splatter(8)
 def single(_typing: Any, vector: Any) -> Any:
     """Round float64 lanes to float32."""
     result = ir.VectorType(ir.FloatType(), vector.lanes)
-    return Vector(types.float32, vector.lanes)(vector), lambda _, builder, __, values: builder.fptrunc(
+    return SimdType(types.float32, vector.lanes)(vector), lambda _, builder, __, values: builder.fptrunc(
         values[0], result
     )
 
@@ -166,7 +172,9 @@ def single(_typing: Any, vector: Any) -> Any:
 def double(_typing: Any, vector: Any) -> Any:
     """Widen float32 lanes to float64."""
     result = ir.VectorType(ir.DoubleType(), vector.lanes)
-    return Vector(types.float64, vector.lanes)(vector), lambda _, builder, __, values: builder.fpext(values[0], result)
+    return SimdType(types.float64, vector.lanes)(vector), lambda _, builder, __, values: builder.fpext(
+        values[0], result
+    )
 
 
 @primitive
@@ -203,7 +211,7 @@ sqrt = _lanewise("llvm.sqrt")
 magnitude = _lanewise("llvm.fabs")
 
 
-def emit_total(builder: Any, vector: Vector, value: Any) -> Any:
+def emit_total(builder: Any, vector: SimdType, value: Any) -> Any:
     name, scalar = f"llvm.vector.reduce.fadd.v{vector.lanes}f{vector.dtype.bitwidth}", value.type.element
     return _call(builder, name, scalar, scalar(-0.0), value, fastmath=("reassoc", "nsz"))
 

@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from gravwell.engine.numerics.simd import FEATURES, Vector, primitive
+from gravwell.engine.numerics.simd import FEATURES, SimdType, primitive
 
 
 def _address(context: Any, builder: Any, table: Any, array: Any, row: Any) -> Any:
@@ -20,7 +20,9 @@ def _address(context: Any, builder: Any, table: Any, array: Any, row: Any) -> An
         rows, columns = cgutils.unpack_tuple(builder, array.shape)
         for index, size in ((row, rows), (columns.type(3), columns)):
             cgutils.do_boundscheck(context, builder, index, size)
-    return builder.gep(builder.bitcast(array.data, context.get_value_type(Vector(table.dtype, 4)).as_pointer()), [row])
+    return builder.gep(
+        builder.bitcast(array.data, context.get_value_type(SimdType(table.dtype, 4)).as_pointer()), [row]
+    )
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
@@ -41,7 +43,7 @@ def record(_typing: Any, table: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, table, *values), align=4)
 
-    return Vector(table.dtype, 4)(table, types.intp), emit
+    return SimdType(table.dtype, 4)(table, types.intp), emit
 
 
 @primitive
@@ -51,13 +53,13 @@ def store_record(_typing: Any, table: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, table, *values[:2]), align=4)
 
-    return types.void(table, types.intp, Vector(table.dtype, 4)), emit
+    return types.void(table, types.intp, SimdType(table.dtype, 4)), emit
 
 
 @primitive
 def pack(_typing: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """A float64 record."""
-    return Vector(types.float64, 4)(*[types.float64] * 4), lambda _, builder, __, values: _vector_of(builder, values)
+    return SimdType(types.float64, 4)(*[types.float64] * 4), lambda _, builder, __, values: _vector_of(builder, values)
 
 
 @primitive
@@ -100,7 +102,7 @@ def gather_records(_typing: Any, table: Any, rows: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _gather(context, builder, signature, values, lambda loaded: loaded)
 
-    return types.UniTuple(Vector(types.float32, rows.lanes), 4)(table, rows), emit
+    return types.UniTuple(SimdType(types.float32, rows.lanes), 4)(table, rows), emit
 
 
 @primitive
@@ -114,7 +116,7 @@ def gather_offsets(_typing: Any, table: Any, rows: Any, origin: Any, scale: Any)
 
         return _gather(context, builder, signature, values, change)
 
-    return types.UniTuple(Vector(types.float32, rows.lanes), 4)(table, rows, origin, scale), emit
+    return types.UniTuple(SimdType(types.float32, rows.lanes), 4)(table, rows, origin, scale), emit
 
 
 @primitive

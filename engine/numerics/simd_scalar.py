@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from gravwell.engine.numerics.simd import primitive
+from gravwell.engine.numerics.simd import item_address, primitive
 
 
 @primitive
@@ -30,10 +30,7 @@ def claim(_typing: Any, taken: Any, index: Any) -> Any:
     """Set `taken[index]` atomically. True for the one thread that found it zero."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        array = context.make_array(taken)(context, builder, values[0])
-        address = cgutils.get_item_pointer(
-            context, builder, taken, array, [values[1]], boundscheck=context.enable_boundscheck
-        )
+        address = item_address(context, builder, taken, *values)
         one = context.get_constant(taken.dtype, 1)
         return builder.icmp_unsigned("!=", builder.atomic_rmw("xchg", address, one, "monotonic"), one)
 
@@ -45,10 +42,7 @@ def prefetch(_typing: Any, array: Any, row: Any) -> Any:
     """Start to load `array[row]` into the cache."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        indices = [values[1]] + [values[1].type(0)] * (array.ndim - 1)
-        address = cgutils.get_item_pointer(
-            context, builder, array, context.make_array(array)(context, builder, values[0]), indices
-        )
+        address = item_address(context, builder, array, *values, *[values[1].type(0)] * (array.ndim - 1), checked=False)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))])

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from gravwell.engine.numerics.simd import FUSE, Vector, as_vector, primitive
+from gravwell.engine.numerics.simd import FUSE, SimdType, as_vector, item_address, primitive
 
 Formula = Callable[[Sequence[Any], Sequence[Any]], Sequence[Any]]
 
@@ -47,7 +47,7 @@ def unrolled(formula: Formula, results: int) -> Callable[..., Any]:
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             given, unknowns = (cgutils.unpack_tuple(builder, value) for value in values)
-            if isinstance(number, Vector):
+            if isinstance(number, SimdType):
                 given = [as_vector(context, builder, value, coefficients.dtype, number) for value in given]
             traced = formula(*([_Traced(builder, value) for value in group] for group in (given, unknowns)))
             return context.make_tuple(builder, signature.return_type, [result.value for result in traced])
@@ -60,12 +60,7 @@ def unrolled(formula: Formula, results: int) -> Callable[..., Any]:
 
 def _row_addresses(context: Any, builder: Any, table: Any, values: Any, length: int) -> list[Any]:
     """Of `table[row, :length]`, given as a call's first two arguments."""
-    array, row = context.make_array(table)(context, builder, values[0]), values[1]
-    checked = context.enable_boundscheck
-    return [
-        cgutils.get_item_pointer(context, builder, table, array, [row, row.type(column)], boundscheck=checked)
-        for column in range(length)
-    ]
+    return [item_address(context, builder, table, *values[:2], values[1].type(column)) for column in range(length)]
 
 
 def tuple_reader(length: int) -> Callable[..., Any]:

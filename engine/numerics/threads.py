@@ -12,16 +12,9 @@ from typing import Any, TypeVar
 
 import numba
 
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import inline_kernel
 
 Result = TypeVar("Result")
-
-# Kernels that allocate nothing do without reference counts, which threads would contend for.
-serial_kernel = kernel(_nrt=False, no_cfunc_wrapper=True)
-# The same for those that only other kernels call, which need no way in from Python.
-# Unless it is given, `forceinline` is inherited from the caller, and hot loops then run short of registers.
-inner_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=False)
-inline_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=True)
 
 
 def thread_count(work: int, least_share: int) -> int:

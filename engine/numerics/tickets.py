@@ -13,8 +13,8 @@ from numba import types
 from numba.core import cgutils
 
 from gravwell.engine.numerics.arrays import Ints
-from gravwell.engine.numerics.simd import primitive
-from gravwell.engine.numerics.threads import inline_kernel
+from gravwell.engine.numerics.jit import inline_kernel
+from gravwell.engine.numerics.simd import item_address, primitive
 
 _SPINS = 2000  # some microseconds, before the core is offered to other threads
 _YIELD = "gravwell_yield"
@@ -26,17 +26,13 @@ else:
 binding.add_symbol(_YIELD, ctypes.cast(_yield, ctypes.c_void_p).value)
 
 
-def _address(context: Any, builder: Any, counters: Any, values: Any) -> Any:
-    array = context.make_array(counters)(context, builder, values[0])
-    return cgutils.get_item_pointer(context, builder, counters, array, [values[1]])
-
-
 @primitive
 def increment(_typing: Any, counters: Any, index: Any) -> Any:
     """Add one to `counters[index]` atomically, and return what it was."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.atomic_rmw("add", _address(context, builder, counters, values), ir.IntType(64)(1), "seq_cst")
+        address = item_address(context, builder, counters, *values)
+        return builder.atomic_rmw("add", address, ir.IntType(64)(1), "seq_cst")
 
     return types.int64(counters, types.intp), emit
 
@@ -44,7 +40,7 @@ def increment(_typing: Any, counters: Any, index: Any) -> Any:
 @primitive
 def _read(_typing: Any, counters: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load_atomic(_address(context, builder, counters, values), "acquire", 8)
+        return builder.load_atomic(item_address(context, builder, counters, *values), "acquire", 8)
 
     return types.int64(counters, types.intp), emit
 

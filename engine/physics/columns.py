@@ -62,7 +62,7 @@ class Columns(Table):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            """`lend` takes the vectors away, and the first use of each fetches it."""
+            """`use_remote` takes the vectors away, and the first use of each fetches it."""
             if name not in VECTORS or vars(self).get("remote") is None:
                 return super().__getattr__(name)
             column = self._buffers[name][: self._count]
@@ -70,7 +70,7 @@ class Columns(Table):
             setattr(self, name, column)
             return column
 
-    def lend(self, remote: RemoteBodies | None) -> None:
+    def use_remote(self, remote: RemoteBodies | None) -> None:
         """The bodies have moved on a device, or else the caller is about to write all their vectors."""
         if remote is not None or self.remote is not None:
             self.remote = remote

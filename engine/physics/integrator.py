@@ -33,7 +33,7 @@ class Accelerate(Protocol):
         """The sum of all forces' accelerations in a trial state of all bodies: for those in `rows`, or for all."""
 
 
-class Coaster(Protocol):
+class ShortRunner(Protocol):
     """Moves the bodies forwards as `advance` would, in many short stretches that make one path."""
 
     def go(self, end: float, stops: Callable[[], Floats]) -> bool:
@@ -73,7 +73,7 @@ class Integrator(System):
         """Whether it follows close pairs whatever `dt` is. The monitor then leaves those to it."""
         return False
 
-    def coaster(self, world: "World") -> Coaster | None:
+    def short_runner(self, world: "World") -> ShortRunner | None:
         """A cheaper way to go on from its latest path, if it has one."""
         return None
 
@@ -151,7 +151,7 @@ def integrate(
         path.external = world.external + _external_along(world, path)
     path.entities = columns.entity
     world.external[:], columns.edited, columns.forces_stale = path.external, False, False
-    columns.lend(path.last if isinstance(path, RemoteStep) else None)
+    columns.use_remote(path.last if isinstance(path, RemoteStep) else None)
     if columns.remote is None:
         copy_into(columns.position, path.positions[-1])
         copy_into(columns.velocity, path.velocities[-1])

@@ -1,15 +1,15 @@
 """Who orbits whom, found in the time of one sort."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gravwell.components import Name
+from gravwell.engine.astro.kepler import inverse_axis
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.jit import kernel
 from gravwell.engine.numerics.morton import morton_order
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import norm, offset, square
 
 if TYPE_CHECKING:
     from gravwell.engine.world.world import World
@@ -57,31 +57,13 @@ def heaviest(mass: Floats, count: int) -> Ints:
     return rows
 
 
-@lean_kernel
-def offset(vectors: Floats, a: int, b: int) -> Triple:
-    return vectors[b, 0] - vectors[a, 0], vectors[b, 1] - vectors[a, 1], vectors[b, 2] - vectors[a, 2]
-
-
-@lean_kernel
-def pericentre(r: Triple, v: Triple, mu: float) -> float:
-    h2 = (r[1] * v[2] - r[2] * v[1]) ** 2 + (r[2] * v[0] - r[0] * v[2]) ** 2 + (r[0] * v[1] - r[1] * v[0]) ** 2
-    energy = dot(v, v) / 2 - mu / math.sqrt(dot(r, r))
-    return h2 / (mu + math.sqrt(max(mu * mu + 2 * energy * h2, 0.0))) if h2 else 0.0
-
-
-@lean_kernel
-def inverse_axis(r: Triple, v: Triple, mu: float) -> float:
-    """1 / a, which is positive for a bound orbit."""
-    return 2 / math.sqrt(dot(r, r)) - dot(v, v) / mu
-
-
 @kernel
 def _primaries(position: Floats, mass: Floats, heavy: Ints, order: Ints) -> Ints:
     primary, strongest = np.full(len(mass), -1), np.zeros(len(mass))
 
     def offer(a: int, b: int) -> None:
         r = offset(position, a, b)
-        cube = dot(r, r) ** 3
+        cube = square(r) ** 3
         if mass[a] ** 2 > strongest[b] * cube and cube and (mass[a] > mass[b] or (mass[a] == mass[b] and a < b)):
             primary[b], strongest[b] = a, mass[a] ** 2 / cube
 
@@ -109,10 +91,10 @@ def _accidents(position: Floats, velocity: Floats, mu: Floats, primary: Ints, or
         for other in order[max(place - _AROUND, 0) : place + _AROUND + 1]:
             if other != a and other != b:
                 away, drift = offset(position, a, other), offset(velocity, a, other)
-                distances[count], speeds[count] = dot(away, away), dot(drift, drift)
+                distances[count], speeds[count] = square(away), square(drift)
                 count += 1
         distance, speed = (np.median(distances[:count]), np.median(speeds[:count])) if count else (np.inf, 0.0)
         # Where the surroundings are at rest, the distances alone must decide.
-        accidents[b] = len(mu) * count / 2 * (dot(r, r) / distance * (dot(v, v) / speed if speed else 1.0)) ** 1.5
-        is_hard[b] = mu[a] + mu[b] > _HARD * speed * math.sqrt(dot(r, r))
+        accidents[b] = len(mu) * count / 2 * (square(r) / distance * (square(v) / speed if speed else 1.0)) ** 1.5
+        is_hard[b] = mu[a] + mu[b] > _HARD * speed * norm(r)
     return accidents, is_hard

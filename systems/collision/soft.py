@@ -17,7 +17,7 @@ from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.soft.law import damping_ratio
 from gravwell.engine.physics.soft.parting import part
 from gravwell.engine.physics.soft.spheres import Spheres
-from gravwell.engine.physics.soft.survey import Springs
+from gravwell.engine.physics.soft.springs import Springs
 from gravwell.systems.collision.soft_gravity import Field, couple, field_at, moment
 from gravwell.systems.collision.soft_memory import SoftMemory, soft_bodies
 

@@ -12,6 +12,7 @@ import numpy as np
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Bools, Floats
 from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.vectors import add_to_row, offset, square
 from gravwell.engine.physics.external import external_rate
 from gravwell.engine.physics.gravity import GravitySolver
 
@@ -102,13 +103,12 @@ def _add_heavy(x: Floats, v: Floats, gm: Floats, is_heavy: Bools, softening: flo
         for i in range(len(gm) if is_heavy[j] else 0):
             if is_heavy[i] and i >= j:
                 continue
-            dx, dy, dz = x[j, 0] - x[i, 0], x[j, 1] - x[i, 1], x[j, 2] - x[i, 2]
-            inverse2 = 1 / (dx * dx + dy * dy + dz * dz + softening * softening)
+            r = offset(x, i, j)
+            inverse2 = 1 / (square(r) + softening * softening)
             inverse3 = inverse2 * math.sqrt(inverse2)
-            for axis, along in enumerate((dx, dy, dz)):
-                pull[i, axis] += gm[j] * inverse3 * along
-                pull[j, axis] -= gm[i] * inverse3 * along
+            add_to_row(pull, i, gm[j] * inverse3, r)
+            add_to_row(pull, j, -gm[i] * inverse3, r)
             falling = abs(gm[i] + gm[j]) * inverse3
-            passing = ((v[j, 0] - v[i, 0]) ** 2 + (v[j, 1] - v[i, 1]) ** 2 + (v[j, 2] - v[i, 2]) ** 2) * inverse2
+            passing = square(offset(v, i, j)) * inverse2
             quickest = max(quickest, falling * max(falling, passing))  # a pass that bends little needs less care
     return math.sqrt(math.sqrt(quickest))

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gravwell.engine.astro.perturbed import nystrom_step
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import Triple
+from gravwell.engine.numerics.vectors import minus, put_vector, scaled, square, vector_at
 from gravwell.engine.physics.contacts.enclosure import extents
 from gravwell.engine.physics.contacts.rule import widest_reaches
 from gravwell.engine.physics.contacts.search import may_meet
@@ -125,29 +126,14 @@ def _time_to_close(gap: Floats, closing: Floats, bend: Floats) -> float:
 def _fly(
     place: Floats, motion: Floats, ages: Floats, first: Floats, last: Floats, gm: float, softening: float, ends: Floats
 ) -> None:
-    """By Nystrom's method of order 4, which is exact where the source does not pull."""
+    """It is exact where the source does not pull."""
     for i in range(len(ages)):
-        x, v, t = (place[i, 0], place[i, 1], place[i, 2]), (motion[i, 0], motion[i, 1], motion[i, 2]), 0.0
+        x, v, t, start = vector_at(place, i), vector_at(motion, i), 0.0, vector_at(first, i)
+        powers = start, scaled(1 / ages[i], minus(vector_at(last, i), start)), (0.0, 0.0, 0.0)
         while t < ages[i]:
-            squared = x[0] ** 2 + x[1] ** 2 + x[2] ** 2 + softening**2
-            pace = math.sqrt((v[0] ** 2 + v[1] ** 2 + v[2] ** 2) / squared + gm / squared**1.5) if gm else 0.0
+            squared = square(x) + softening**2
+            pace = math.sqrt(square(v) / squared + gm / squared**1.5) if gm else 0.0
             h = min(ages[i] - t, max(_STEP / pace, 1e-4 * ages[i]))
-            a = _pull(x, gm, softening, first[i], last[i], t / ages[i])
-            b = _pull(_moved(x, h / 2, v, h * h / 8, a), gm, softening, first[i], last[i], (t + h / 2) / ages[i])
-            c = _pull(_moved(x, h, v, h * h / 2, b), gm, softening, first[i], last[i], (t + h) / ages[i])
-            x = _moved(_moved(x, h, v, h * h / 6, a), h * h / 3, b, 0.0, b)
-            v, t = _moved(_moved(v, h / 6, a, h / 6, c), 2 * h / 3, b, 0.0, b), t + h
-        for axis in range(3):
-            ends[0, i, axis], ends[1, i, axis] = x[axis], v[axis]
-
-
-@lean_kernel
-def _pull(x: Triple, gm: float, softening: float, first: Floats, last: Floats, share: float) -> Triple:
-    field = -gm / (x[0] ** 2 + x[1] ** 2 + x[2] ** 2 + softening**2) ** 1.5 if gm else 0.0
-    before, after = (first[0], first[1], first[2]), (last[0], last[1], last[2])
-    return _moved((field * x[0], field * x[1], field * x[2]), 1 - share, before, share, after)
-
-
-@lean_kernel
-def _moved(x: Triple, p: float, u: Triple, q: float, w: Triple) -> Triple:
-    return x[0] + p * u[0] + q * w[0], x[1] + p * u[1] + q * w[1], x[2] + p * u[2] + q * w[2]
+            (x, v), t = nystrom_step(x, v, gm, softening, powers, t, h), t + h
+        put_vector(ends[0], i, x)
+        put_vector(ends[1], i, v)

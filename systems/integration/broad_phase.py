@@ -1,6 +1,5 @@
 """A quick test of whether any two bodies can touch during a substep. It never says no wrongly."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients
 from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.vectors import norm
+from gravwell.engine.physics.paths.separation import distance_to_chord
 from gravwell.systems.integration.method import Knots
 
 BULGES = (0.25, 0.385, 0.473, 0.535)  # the most that s - s^k reaches on [0, 1], for k = 2 to 5
@@ -69,10 +70,7 @@ def _least_distance(curves: Floats, i: int, j: int) -> float:
     sx, cx, bx = _chord(curves, i, j, 0)
     sy, cy, by = _chord(curves, i, j, 1)
     sz, cz, bz = _chord(curves, i, j, 2)
-    length2 = cx * cx + cy * cy + cz * cz
-    s = min(max(-(sx * cx + sy * cy + sz * cz) / length2, 0.0), 1.0) if length2 else 0.0
-    to_chord = math.sqrt((sx + s * cx) ** 2 + (sy + s * cy) ** 2 + (sz + s * cz) ** 2)
-    return to_chord - math.sqrt(bx * bx + by * by + bz * bz)
+    return distance_to_chord((sx, sy, sz), (cx, cy, cz)) - norm((bx, by, bz))
 
 
 @lean_kernel

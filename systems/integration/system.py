@@ -10,7 +10,7 @@ from gravwell.components.base.fields import state
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.gravity import has_newtonian_pairs
-from gravwell.engine.physics.integrator import Coaster
+from gravwell.engine.physics.integrator import ShortRunner
 from gravwell.engine.physics.paths.path import Path
 from gravwell.systems.integration.choice import RADAU_AND_HERMITE, choose
 from gravwell.systems.integration.diagnosis import AbruptForces
@@ -92,9 +92,9 @@ class IntegrationSystem(Method):
         self.has_abrupt_forces, self.memory.arrays = True, {}
         return self.advance(world, stops)
 
-    def coaster(self, world: World) -> Coaster | None:
+    def short_runner(self, world: World) -> ShortRunner | None:
         method = self._method
-        return method.coaster(world) if method and method.memory is self.memory and self._goes_on(world) else None
+        return method.short_runner(world) if method and method.memory is self.memory and self._goes_on(world) else None
 
     def _new(self, name: str) -> Method:
         return method_named(name).model_construct(memory=self.memory)

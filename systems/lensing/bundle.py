@@ -7,14 +7,12 @@ Rows are at fixed offsets, so that the compiler can prove that they do not overl
 import numpy as np
 from numpy import float32 as f32
 
+from gravwell.engine.numerics.alignment import aligned_zeros
 from gravwell.engine.numerics.arrays import Floats32
-from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.jit import INNER, LEAN, kernel
 
-# Without reference counts, which threads would contend for; the second is for kernels that only kernels call.
-ray_kernel = kernel(fastmath=True, _nrt=False, no_cfunc_wrapper=True)
-inline_kernel = kernel(
-    fastmath=True, _nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, cache=False, forceinline=True
-)
+ray_kernel = kernel(**LEAN, fastmath=True)
+inline_kernel = kernel(**INNER, fastmath=True, forceinline=True)
 
 LANES = 64
 CROSSINGS = 6  # passages through the disk's plane that are kept; later ones replace the last
@@ -33,14 +31,12 @@ PLACE, VELOCITY, LAST_PLACE, LAST_VELOCITY, FOUND, SKY, K1, K2, K3, K4, K5, _FIR
 _SIZE = _FIRST_CROSSING + CROSSINGS * POINT
 
 Offset = int | np.int64  # numba would compile a kernel again for each plain constant that it is passed
-Vector = tuple[f32, f32, f32, f32]  # u, x, y, z, or their derivatives
+Quad = tuple[f32, f32, f32, f32]  # u, x, y, z, or their derivatives
 
 
 def new_bundles(count: int) -> Floats32:
     """One in each row, starting on a cache line."""
-    memory = np.zeros(count * _SIZE + 16, f32)
-    start = -memory.ctypes.data % 64 // 4
-    return memory[start : start + count * _SIZE].reshape(count, _SIZE)
+    return aligned_zeros((count, _SIZE), f32)
 
 
 @inline_kernel
@@ -50,15 +46,15 @@ def crossing_at(order: int) -> int:
 
 
 @inline_kernel
-def load(bundle: Floats32, at: int) -> Vector:
+def load(bundle: Floats32, at: int) -> Quad:
     return bundle[at + U], bundle[at + X], bundle[at + Y], bundle[at + Z]
 
 
 @inline_kernel
-def store(bundle: Floats32, at: Offset, vector: Vector) -> None:
+def store(bundle: Floats32, at: Offset, vector: Quad) -> None:
     bundle[at + U], bundle[at + X], bundle[at + Y], bundle[at + Z] = vector
 
 
 @inline_kernel
-def add(base: Vector, scale: f32, by: Vector) -> Vector:
+def add_scaled(base: Quad, scale: f32, by: Quad) -> Quad:
     return base[0] + scale * by[0], base[1] + scale * by[1], base[2] + scale * by[2], base[3] + scale * by[3]

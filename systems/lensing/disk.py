@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from gravwell.engine.astro.blackbody import LUMINANCE, blackbody_radiance
 from gravwell.engine.numerics.arrays import Floats, Floats32
-from gravwell.engine.numerics.noise import tiling_noise
 from gravwell.systems.lensing.bundle import inline_kernel
 from gravwell.systems.lensing.camera import Observer
 
@@ -107,7 +106,7 @@ def palette() -> Floats32:
 def streaks() -> NDArray[np.uint8]:
     """Four octaves of turbulence, (ln r, azimuth, 4)."""
     rng = np.random.default_rng(1)
-    octaves = np.stack([tiling_noise(rng, STREAK_SIZE, waves) for waves in STREAK_WAVES], axis=-1)
+    octaves = np.stack([_tiling_noise(rng, STREAK_SIZE, waves) for waves in STREAK_WAVES], axis=-1)
     return np.asarray(np.rint(255 * np.clip(0.5 + octaves / STREAK_RANGE, 0, 1)), dtype=np.uint8)
 
 
@@ -184,3 +183,13 @@ def _turbulence(pattern: NDArray[np.uint8], log_radius: f32, azimuth: f32, blur:
 @inline_kernel
 def _mix(first: f32, second: f32, share: f32) -> f32:
     return first + share * (second - first)
+
+
+def _tiling_noise(rng: np.random.Generator, shape: tuple[int, int], waves: tuple[float, float]) -> Floats:
+    """Noise of unit variance that wraps both ways, with about `waves` waves down it and across it."""
+    down = np.fft.fftfreq(shape[0], 1 / shape[0])[:, None] / waves[0]
+    across = np.fft.rfftfreq(shape[1], 1 / shape[1]) / waves[1]
+    frequency = np.hypot(down, across)
+    spectrum = np.fft.rfft2(rng.normal(size=shape)) * frequency * np.exp(-np.minimum(frequency**2, 50))
+    noise = np.fft.irfft2(spectrum, shape)
+    return noise / float(noise.std())

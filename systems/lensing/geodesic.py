@@ -26,12 +26,12 @@ from gravwell.systems.lensing.bundle import (
     LANES,
     PSI,
     Offset,
+    Quad,
     U,
-    Vector,
     X,
     Y,
     Z,
-    add,
+    add_scaled,
     crossing_at,
     inline_kernel,
     load,
@@ -117,8 +117,8 @@ def _advance(bundle: Floats32, observer: Viewpoint, step: f32) -> None:
     for lane in range(LANES):
         place, velocity, h = load(bundle, row.PLACE + lane), load(bundle, row.VELOCITY + lane), bundle[row.TAKEN + lane]
         store(bundle, row.PLACE + lane, _place_ahead(bundle, lane, 1.0, (7 / 90, 24 / 90, 6 / 90, 8 / 90)))
-        change = add(_weighted(bundle, lane, (1.0, 32 / 7, 12 / 7, 32 / 7)), f32(1), load(bundle, K5 + lane))
-        store(bundle, row.VELOCITY + lane, add(velocity, h * f32(7 / 90), change))
+        change = add_scaled(_weighted(bundle, lane, (1.0, 32 / 7, 12 / 7, 32 / 7)), f32(1), load(bundle, K5 + lane))
+        store(bundle, row.VELOCITY + lane, add_scaled(velocity, h * f32(7 / 90), change))
         store(bundle, row.LAST_PLACE + lane, place)
         store(bundle, row.LAST_VELOCITY + lane, velocity)
         drags = f32(7) * (bundle[K1 + PSI + lane] + bundle[K5 + PSI + lane]) + f32(12) * bundle[K3 + PSI + lane]
@@ -147,18 +147,18 @@ def _drag(bundle: Floats32, lane: int, a: f32, u: f32) -> f32:
 
 
 @inline_kernel
-def _place_ahead(bundle: Floats32, lane: int, node: float, weights: Weights) -> Vector:
+def _place_ahead(bundle: Floats32, lane: int, node: float, weights: Weights) -> Quad:
     h = bundle[row.TAKEN + lane]
-    drifted = add(load(bundle, row.PLACE + lane), f32(node) * h, load(bundle, row.VELOCITY + lane))
-    return add(drifted, h * h, _weighted(bundle, lane, weights))
+    drifted = add_scaled(load(bundle, row.PLACE + lane), f32(node) * h, load(bundle, row.VELOCITY + lane))
+    return add_scaled(drifted, h * h, _weighted(bundle, lane, weights))
 
 
 @inline_kernel
-def _weighted(bundle: Floats32, lane: int, weights: Weights) -> Vector:
-    total = add((f32(0), f32(0), f32(0), f32(0)), f32(weights[0]), load(bundle, K1 + lane))
-    total = add(total, f32(weights[1]), load(bundle, K2 + lane))
-    total = add(total, f32(weights[2]), load(bundle, K3 + lane))
-    return add(total, f32(weights[3]), load(bundle, K4 + lane))
+def _weighted(bundle: Floats32, lane: int, weights: Weights) -> Quad:
+    total = add_scaled((f32(0), f32(0), f32(0), f32(0)), f32(weights[0]), load(bundle, K1 + lane))
+    total = add_scaled(total, f32(weights[1]), load(bundle, K2 + lane))
+    total = add_scaled(total, f32(weights[2]), load(bundle, K3 + lane))
+    return add_scaled(total, f32(weights[3]), load(bundle, K4 + lane))
 
 
 @inline_kernel

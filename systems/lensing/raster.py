@@ -37,7 +37,7 @@ from gravwell.systems.lensing.bundle import (
 from gravwell.systems.lensing.camera import Viewpoint
 from gravwell.systems.lensing.disk import DiskProfile, DiskTables, disk_light, ring_gain
 from gravwell.systems.lensing.geodesic import redshift, trace_bundle
-from gravwell.systems.lensing.sky import Glow, Stars, Vector, glow_light, star_light
+from gravwell.systems.lensing.sky import Glow, Stars, Triple32, glow_light, star_light
 
 STRIP = LANES - 2  # the outer lanes are only neighbours
 _GOLDEN = (5**0.5 - 1) / 2
@@ -218,7 +218,7 @@ def _add_disk(
 
 
 @inline_kernel
-def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) -> Vector:
+def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) -> Triple32:
     above, middle, below = rows
     if middle[FATE + lane] != f32(ESCAPED):  # only some of the pixel's extra rays escaped, and they see it all
         return glow_light(glow, (f32(1), f32(0), f32(0)), _WHOLE_SKY, _WHOLE_SKY)
@@ -232,7 +232,7 @@ def _sky_light(rows: Rows, lane: int, optics: Optics, stars: Stars, glow: Glow) 
 
 
 @inline_kernel
-def _sky_change(before: Floats32, first: int, after: Floats32, last: int) -> Vector:
+def _sky_change(before: Floats32, first: int, after: Floats32, last: int) -> Triple32:
     """The change of direction in a pixel, from its two neighbours. Beside the shadow it is the whole sky."""
     if before[FATE + first] != f32(ESCAPED) or after[FATE + last] != f32(ESCAPED):
         return _WHOLE_SKY

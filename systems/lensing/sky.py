@@ -35,7 +35,7 @@ MILKY_WAY_PEAK = 0.05
 CHART_SIZE = 1024
 _TEXEL_ANGLE = math.sqrt(4 * math.pi) / CHART_SIZE
 
-Vector = tuple[f32, f32, f32]
+Triple32 = tuple[f32, f32, f32]
 Stars = tuple[NDArray[np.int32], Floats32]  # the chart, and direction and colour (N + 1, 6)
 # Texels of all levels; each level's start, width and height; the peak; and the turn from the hole's axes to the map's.
 Glow = tuple[NDArray[np.uint8], Ints, f32, Floats32]
@@ -120,17 +120,19 @@ def _read_panorama(path: Path) -> "Image":
 
 
 @inline_kernel
-def _dot(first: Vector, second: Vector) -> f32:
+def _dot(first: Triple32, second: Triple32) -> f32:
     return first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
 
 
 @inline_kernel
-def _less(base: Vector, scale: f32, by: Vector) -> Vector:
+def _less(base: Triple32, scale: f32, by: Triple32) -> Triple32:
     return base[0] - scale * by[0], base[1] - scale * by[1], base[2] - scale * by[2]
 
 
 @inline_kernel
-def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f32, gain: f32, flat_area: f32) -> Vector:
+def star_light(
+    stars: Stars, sky: Triple32, across: Triple32, down: Triple32, spot: f32, gain: f32, flat_area: f32
+) -> Triple32:
     """`across` and `down` are the changes of `sky` over one pixel, whose solid angle is `flat_area`."""
     chart, table = stars
     scale = f32(1) / (abs(sky[0]) + abs(sky[1]) + abs(sky[2]))
@@ -162,7 +164,7 @@ def star_light(stars: Stars, sky: Vector, across: Vector, down: Vector, spot: f3
 
 
 @inline_kernel
-def glow_light(glow: Glow, sky: Vector, across: Vector, down: Vector) -> Vector:
+def glow_light(glow: Glow, sky: Triple32, across: Triple32, down: Triple32) -> Triple32:
     texels, layout, peak, turn = glow
     sky = (
         _dot((turn[0, 0], turn[0, 1], turn[0, 2]), sky),

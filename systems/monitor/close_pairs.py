@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gravwell.engine.astro.kepler import pericentre
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.bulk import by_shares
 from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import minus, norm, offset, square
 from gravwell.engine.physics.contacts.rule import rule_groups
 from gravwell.engine.physics.contacts.search import Search
-from gravwell.engine.physics.pairs import heaviest, pericentre
+from gravwell.engine.physics.pairs import heaviest
 from gravwell.engine.physics.paths.segment import Segment
 from gravwell.engine.physics.paths.separation import nearest_point, offset_and_rate, separation, stays_beyond
 
@@ -109,32 +110,22 @@ def partner_of(segment: Segment, mass: Floats, softening: float, row: int) -> in
     """The body whose tide on this one is strongest at either end of a step, or -1."""
     partner, strongest = -1, 0.0
     for other in range(len(mass)):
-        start, end = _offset(segment.positions, 0, row, other), _offset(segment.positions, 1, row, other)
-        squared = min(dot(start, start), dot(end, end)) + softening**2
+        start, end = offset(segment.positions[0], row, other), offset(segment.positions[1], row, other)
+        squared = min(square(start), square(end)) + softening**2
         if other != row and mass[other] ** 2 > strongest * squared**3:
             partner, strongest = other, mass[other] ** 2 / squared**3
     return partner
 
 
-@lean_kernel
-def _offset(knots: Floats, knot: int, a: int, b: int) -> Triple:
-    return (
-        knots[knot, b, 0] - knots[knot, a, 0],
-        knots[knot, b, 1] - knots[knot, a, 1],
-        knots[knot, b, 2] - knots[knot, a, 2],
-    )
-
-
 @kernel
 def _near_pairs(segment: Segment, mass: Floats, laws: Laws, watched: Ints) -> Ints:
     """Each watched body with the others, no heavier than itself, that come near it."""
-    found = [0][:0]
+    found, first, last = [0][:0], segment.positions[0], segment.positions[1]
     for a in watched:
         limit = np.cbrt(2 * laws.G * mass[a] * ((segment.times[1] - segment.times[0]) / WIDEST_TURN) ** 2)
         for b in range(len(mass) if limit > laws.softening else 0):
-            start, end = _offset(segment.positions, 0, a, b), _offset(segment.positions, 1, a, b)
-            chord = end[0] - start[0], end[1] - start[1], end[2] - start[2]
-            near = min(dot(start, start), dot(end, end)) < limit**2 + dot(chord, chord) / 4
+            start, end = offset(first, a, b), offset(last, a, b)
+            near = min(square(start), square(end)) < limit**2 + square(minus(end, start)) / 4
             if near and a != b and mass[b] <= mass[a] and not stays_beyond(separation(segment, a, b), limit):
                 found.append(a)
                 found.append(b)
@@ -153,12 +144,9 @@ def _worst(segment: Segment, mass: Floats, laws: Laws, pairs: Ints, reach: Float
         turn = dt * math.sqrt(mu / softened**3)
         if not turn > widest:
             continue
-        velocity, (end, _) = _offset(segment.velocities, 0, a, b), offset_and_rate(curve, 1.0)
-        nearest, speed = (
-            pericentre(_offset(segment.positions, 0, a, b), velocity, mu),
-            math.sqrt(dot(velocity, velocity)),
-        )
-        true_kick, given_kick = 2 * mu / (softened * speed), mu * dt / (dot(end, end) + laws.softening**2)
+        velocity, (end, _) = offset(segment.velocities[0], a, b), offset_and_rate(curve, 1.0)
+        nearest, speed = pericentre(offset(segment.positions[0], a, b), velocity, mu), norm(velocity)
+        true_kick, given_kick = 2 * mu / (softened * speed), mu * dt / (square(end) + laws.softening**2)
         touches = reach[place] > 0 and min(distance, nearest) <= reach[place]
         if max(true_kick, given_kick) > SLIGHT_KICK * speed and not touches:
             widest, worst = turn, (place, s, distance)

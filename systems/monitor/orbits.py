@@ -15,7 +15,7 @@ from gravwell.engine.physics.force import only_looking
 from gravwell.engine.physics.pairs import primaries
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world.health import OrbitError
-from gravwell.systems.monitor import defects
+from gravwell.systems.monitor import local_error
 
 WATCHED = 16  # orbits
 SURVEY_EVERY = 128  # ticks
@@ -29,7 +29,7 @@ TOO_QUICK = "orbits that last only a few ticks"
 class Orbits(Model):
     ids: Ints = state(np.empty((0, 2), np.int64))
     """Of each primary and its satellite."""
-    accounts: Floats = state(np.empty((0, defects.ROWS, 3)))
+    accounts: Floats = state(np.empty((0, local_error.ROWS, 3)))
     next_survey: int = state(0)
     """A count of ticks."""
     is_stale: bool = state(True)
@@ -37,17 +37,17 @@ class Orbits(Model):
 
     def follow(self, world: World, path: Spline) -> list[str]:
         """Add a step to the accounts, and say what could not be judged."""
-        unchecked = self._survey(world, path) if world.ticks >= self.next_survey else []
+        unchecked = self._choose(world, path) if world.ticks >= self.next_survey else []
         if not len(self.ids):
             return unchecked
         rows, softening = path.entities.searchsorted(self.ids), world.schedule.softening
         mass = world.columns.mass.take(rows)
         mu = world.G * (mass[:, 0] + mass[:, 1])
         if self.is_stale:
-            defects.note_pulls(self.accounts, rows, path.positions[0], _pulls(world, path, 0, rows), mu, softening)
+            local_error.note_pulls(self.accounts, rows, path.positions[0], _pulls(world, path, 0, rows), mu, softening)
             self.is_stale = False
         dt, pulls = path.times[-1] - path.times[0], _pulls(world, path, -1, rows)
-        is_judged = defects.add_step(self.accounts, rows, dt, path.positions, path.velocities, pulls, mu, softening)
+        is_judged = local_error.add_step(self.accounts, rows, dt, path.positions, path.velocities, pulls, mu, softening)
         return unchecked if is_judged else [*unchecked, TOO_QUICK]
 
     def note_edit(self, entities: Ints, is_slight: bool) -> None:
@@ -60,14 +60,14 @@ class Orbits(Model):
         """The worst first. Each is averaged round its orbit, where an error e in the shape misplaces by 1.6 e a."""
         errors = []
         for pair, account in zip(self.ids.tolist(), self.accounts.tolist(), strict=True):
-            (phase, _, axis), shape = account[defects.PHASE], math.hypot(*account[defects.SHAPE])
+            (phase, _, axis), shape = account[local_error.PHASE], math.hypot(*account[local_error.SHAPE])
             share = min(math.hypot(2 * math.sin(min(abs(phase), math.pi) / 2), 1.6 * shape), 2.0)
             with suppress(LookupError):  # removed since the last tick
                 primary, body = (world[entity].label for entity in pair)
                 errors.append(OrbitError(body, primary, share * axis, share))
         return tuple(sorted(errors, key=lambda error: -error.share))
 
-    def _survey(self, world: World, path: Spline) -> list[str]:
+    def _choose(self, world: World, path: Spline) -> list[str]:
         """Choose the orbits to watch."""
         self.next_survey = world.ticks + SURVEY_EVERY
         mass, softening, old = world.columns.mass, world.schedule.softening, self.ids.tolist()
@@ -77,7 +77,7 @@ class Orbits(Model):
             return []
         position, velocity, acceleration = path.positions[-1], path.velocities[-1], _pulls(world, path, -1)
         primary, mu = primaries(position, mass), world.G * mass * (world.schedule.gravity is not None)
-        difficulty = defects.difficulties(
+        difficulty = local_error.difficulties(
             position, velocity, acceleration, mu, softening, primary, widest_reaches(world)
         )
         is_covered = difficulty > 0
@@ -87,7 +87,7 @@ class Orbits(Model):
         if len(satellites) > WATCHED:
             satellites = np.sort(satellites[np.argpartition(-difficulty[satellites], WATCHED)[:WATCHED]])
         ids = path.entities[np.column_stack([primary[satellites], satellites])]
-        accounts = np.zeros((len(ids), defects.ROWS, 3))
+        accounts = np.zeros((len(ids), local_error.ROWS, 3))
         for place, pair in enumerate(ids.tolist()):
             if pair in old:
                 accounts[place] = self.accounts[old.index(pair)]

@@ -1,14 +1,13 @@
 """The ten quantities that gravity conserves, in the order of `world.external`, and the scales of their errors."""
 
-import math
-
 import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.vectors import add_scaled, cross, norm, square, vector_at
 from gravwell.engine.physics.events import Motion
-from gravwell.engine.physics.external import TOTALS
+from gravwell.engine.physics.external import TOTALS, put_totals
 
 ENERGY, MOMENTUM, ANGULAR_MOMENTUM, MOMENT = 0, slice(1, 4), slice(4, 7), slice(7, 10)
 SIZES = 4
@@ -42,17 +41,15 @@ def potential_energy_of(world: World, motion: Motion, rows: Ints) -> float:
 
 @kernel
 def _sum_totals(position: Floats, velocity: Floats, mass: Floats, time: float) -> Floats:
-    kinetic = px = py = pz = lx = ly = lz = mx = my = mz = 0.0
+    kinetic = 0.0
+    momentum = angular_momentum = moment = 0.0, 0.0, 0.0
     for i in range(len(mass)):
-        m, x, y, z = mass[i], position[i, 0], position[i, 1], position[i, 2]
-        u, v, w = velocity[i, 0], velocity[i, 1], velocity[i, 2]
-        kinetic += m * (u * u + v * v + w * w) / 2
-        px, py, pz = px + m * u, py + m * v, pz + m * w
-        lx, ly, lz = lx + m * (y * w - z * v), ly + m * (z * u - x * w), lz + m * (x * v - y * u)
-        mx, my, mz = mx + m * x, my + m * y, mz + m * z
+        m, x, v = mass[i], vector_at(position, i), vector_at(velocity, i)
+        kinetic += m * square(v) / 2
+        momentum, moment = add_scaled(momentum, m, v), add_scaled(moment, m, x)
+        angular_momentum = add_scaled(angular_momentum, m, cross(x, v))
     totals = np.empty(TOTALS)
-    for place, total in enumerate((kinetic, px, py, pz, lx, ly, lz, mx - time * px, my - time * py, mz - time * pz)):
-        totals[place] = total
+    put_totals(totals, kinetic, momentum, angular_momentum, add_scaled(moment, -time, momentum))
     return totals
 
 
@@ -60,10 +57,10 @@ def _sum_totals(position: Floats, velocity: Floats, mass: Floats, time: float) -
 def raise_sizes(sizes: Floats, positions: Floats, velocities: Floats, mass: Floats, energy_too: bool) -> None:
     """Raise each size to what its terms add up to without their signs, in any of several states."""
     for knot in range(len(positions)):
+        x, v = positions[knot], velocities[knot]
         kinetic = momentum = angular_momentum = moment = 0.0
         for i in range(len(mass)):
-            distance = math.sqrt(positions[knot, i, 0] ** 2 + positions[knot, i, 1] ** 2 + positions[knot, i, 2] ** 2)
-            speed = math.sqrt(velocities[knot, i, 0] ** 2 + velocities[knot, i, 1] ** 2 + velocities[knot, i, 2] ** 2)
+            distance, speed = norm(vector_at(x, i)), norm(vector_at(v, i))
             kinetic += mass[i] * speed**2 / 2
             momentum += mass[i] * speed
             angular_momentum += mass[i] * distance * speed

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients, slope_at, value_at
-from gravwell.engine.numerics.threads import inner_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.jit import inner_kernel
+from gravwell.engine.numerics.vectors import Triple, add_scaled, dot, norm, square
 
 TOP, UNKNOWN = -1, -2  # in place of a host
 _PEER = 10.0  # a Hill sphere means nothing to a body within this factor of the mass that raises the tide
@@ -58,7 +58,7 @@ def _offset(w: Watched, a: int, b: int, at: Moment) -> tuple[Triple, Triple]:
 def apart(w: Watched, a: int, b: int, at: Moment) -> tuple[float, float, float]:
     """Their distance, that times its rate of change, and the square of their relative speed."""
     x, v = _offset(w, a, b, at)
-    return math.sqrt(dot(x, x)), dot(x, v), dot(v, v)
+    return norm(x), dot(x, v), square(v)
 
 
 @inner_kernel
@@ -105,16 +105,16 @@ def is_loose(w: Watched, body: int, at: Moment, nearly: float) -> bool:
 
     `nearly` scales both thresholds.
     """
-    top, mass, potential = w.host[body], 0.0, 0.0
-    x, y, z, vx, vy, vz, spread = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
+    top, mass, potential, spread = w.host[body], 0.0, 0.0, 0.0
+    x = v = 0.0, 0.0, 0.0
     for other in range(len(w.mass)):
         if other != body and w.mass[other] and (other == top or (w.host[other] == top and not w.is_free[other])):
             (r, u), m = _offset(w, body, other, at), w.mass[other]
-            x, y, z, vx, vy, vz = x + m * r[0], y + m * r[1], z + m * r[2], vx + m * u[0], vy + m * u[1], vz + m * u[2]
-            mass, potential = mass + m, potential + m / math.sqrt(dot(r, r) + w.softening**2)
+            x, v = add_scaled(x, m, r), add_scaled(v, m, u)
+            mass, potential = mass + m, potential + m / math.sqrt(square(r) + w.softening**2)
             spread += m * apart(w, other, top, at)[0]
-    is_fast = (vx * vx + vy * vy + vz * vz) / mass**2 > nearly * 2 * w.G * potential * (1 + w.mass[body] / mass)
-    return bool(is_fast and math.sqrt(x * x + y * y + z * z) > nearly * _APART * spread)
+    is_fast = square(v) / mass**2 > nearly * 2 * w.G * potential * (1 + w.mass[body] / mass)
+    return bool(is_fast and norm(x) > nearly * _APART * spread)
 
 
 @inner_kernel

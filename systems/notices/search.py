@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, kernel
+from gravwell.engine.numerics.vectors import dot, offset
 from gravwell.systems.notices.hierarchy import (
     TOP,
     Moment,
@@ -143,10 +143,8 @@ def _may_meet(w: Watched, ranges: Floats, a: int, b: int) -> bool:
 
 @inner_kernel
 def _is_closing(w: Watched, a: int, b: int, knot: int) -> bool:
-    x, v, a, b, outward = w.positions, w.velocities, w.rows[a], w.rows[b], 0.0
-    for axis in range(3):
-        outward += (x[knot, a, axis] - x[knot, b, axis]) * (v[knot, a, axis] - v[knot, b, axis])
-    return outward < 0
+    a, b = w.rows[a], w.rows[b]
+    return dot(offset(w.positions[knot], b, a), offset(w.velocities[knot], b, a)) < 0
 
 
 @inner_kernel

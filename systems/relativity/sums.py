@@ -3,10 +3,10 @@
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.lanes import WIDTH, Vector, add, eight, minus, put_eight, repeated, scaled, square
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, in_every_lane, put_eight, repeated
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, splat_eight, sqrt, store, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.vectors import add_scaled, minus, plus, scaled, square, vector_at
 from gravwell.systems.relativity.terms import Party, correction, smooth_step
 
 FAINTEST = 1e-11  # GM / (r c^2) of a main body at another. For the other sources, this times the count of all
@@ -80,7 +80,7 @@ def _find_field(main: Floats, count: int, softening2: float) -> None:
                 offset = minus(here, repeated(main, X, j))
                 over = _over_distance(square(offset), softening2)
                 store(main, LINES + j, slot, over)
-                depth, pull = depth + size * over, add(pull, -size * over * over * over, offset)
+                depth, pull = depth + size * over, add_scaled(pull, -size * over * over * over, offset)
         store(main, DEPTH, slot, depth)
         put_eight(main, PULL, slot, pull)
 
@@ -96,7 +96,7 @@ def _sum_all_pairs(main: Floats, count: int, parameters: Floats) -> None:
                 n = scaled(over, minus(here, repeated(main, X, j)))
                 source = repeated(main, V, j), splat_eight(main[SIZE, j]), splat_eight(main[DEPTH, j])
                 term = correction(n, over, bodies, source, repeated(main, PULL, j), precession, radiation)
-                summed = summed[0] + term[0], summed[1] + term[1], summed[2] + term[2]
+                summed = plus(summed, term)
         put_eight(main, SUM, slot, summed)
 
 
@@ -130,7 +130,7 @@ def _find_near(
         (count + slab[0], count + slab[1], splat_eight(FAINTEST * len(sources))),
     ):
         for j in range(first, last):
-            r2, size = square(minus(here, _repeated_row(x, sources[j], 1.0))), per_mass * mass[sources[j]]
+            r2, size = square(minus(here, in_every_lane(vector_at(x, sources[j])))), per_mass * mass[sources[j]]
             if bits(where(r2 > 0.0, (r2 + softening2) * (least * least), np.inf) < size * size):
                 near[found], found = j, found + 1
                 depth = depth + size * _over_distance(r2, softening2) * _weight(r2 + softening2, least, size)
@@ -151,11 +151,13 @@ def _sum_near(
         if j < parameters[MAIN]:
             own, least = load_eight(table, OWN, 0), load_eight(table, LEAST, 0)
             depth, pull = splat_eight(main[DEPTH, j]), repeated(main, PULL, j)
-        offset, size = minus(here, _repeated_row(x, sources[j], 1.0)), parameters[G] * per_c * per_c * mass[sources[j]]
+        row = sources[j]
+        offset, size = minus(here, in_every_lane(vector_at(x, row))), parameters[G] * per_c * per_c * mass[row]
         over = _over_distance(square(offset), softening2)
-        n, source = scaled(over, offset), (_repeated_row(v, sources[j], per_c), splat_eight(size), depth + own * over)
-        term = correction(n, over, bodies, source, add(pull, own * over * over, n), precession, radiation)
-        summed = add(summed, _weight(square(offset) + softening2, least, size), term)
+        n, velocity = scaled(over, offset), in_every_lane(scaled(per_c, vector_at(v, row)))
+        source = velocity, splat_eight(size), depth + own * over
+        term = correction(n, over, bodies, source, add_scaled(pull, own * over * over, n), precession, radiation)
+        summed = add_scaled(summed, _weight(square(offset) + softening2, least, size), term)
     put_eight(table, SUM, 0, summed)
 
 
@@ -174,15 +176,6 @@ def _over_distance(r2: Lanes, softening2: float) -> Lanes:
 @inline_kernel
 def _eight_parties(table: Floats, slot: int) -> Party:
     return eight(table, V, slot), load_eight(table, SIZE, slot), load_eight(table, DEPTH, slot)
-
-
-@inline_kernel
-def _repeated_row(vectors: Floats, row: int, scale: float) -> Vector:
-    return (
-        splat_eight(scale * vectors[row, 0]),
-        splat_eight(scale * vectors[row, 1]),
-        splat_eight(scale * vectors[row, 2]),
-    )
 
 
 @kernel

@@ -9,7 +9,8 @@ from gravwell.engine.ecs.system import on
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.jit import kernel
+from gravwell.engine.numerics.vectors import offset, square, vector_at
 from gravwell.engine.physics.force import Force, ForceKernel
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.systems.relativity.sums import add_relativity
@@ -100,19 +101,13 @@ def _first_excess(
         x, v = positions[knot], velocities[knot]
         for j in main:
             for i in range(len(gm)):
-                if _apart2(x, i, j) + softening**2 < ((gm[i] + gm[j]) * per_gm) ** 2 and i != j:
+                if square(offset(x, j, i)) + softening**2 < ((gm[i] + gm[j]) * per_gm) ** 2 and i != j:
                     return knot, i, j, True
         for i in range(len(gm)):
-            if v[i, 0] ** 2 + v[i, 1] ** 2 + v[i, 2] ** 2 > (FAST * c) ** 2:
+            if square(vector_at(v, i)) > (FAST * c) ** 2:
                 for place in range(len(gm) if gm[i] else len(massive)):
                     j = place if gm[i] else massive[place]
-                    is_deep = _apart2(x, i, j) + softening**2 < ((gm[i] + gm[j]) * per_gm) ** 2
-                    if (is_deep or _apart2(v, i, j) > (FASTEST * c) ** 2) and i != j:
+                    is_deep = square(offset(x, j, i)) + softening**2 < ((gm[i] + gm[j]) * per_gm) ** 2
+                    if (is_deep or square(offset(v, j, i)) > (FASTEST * c) ** 2) and i != j:
                         return knot, i, j, is_deep
     return -1, 0, 0, False
-
-
-@lean_kernel
-def _apart2(vectors: Floats, i: int, j: int) -> float:
-    x, y, z = vectors[i, 0] - vectors[j, 0], vectors[i, 1] - vectors[j, 1], vectors[i, 2] - vectors[j, 2]
-    return float(x * x + y * y + z * z)

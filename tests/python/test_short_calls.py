@@ -9,7 +9,7 @@ import pytest
 
 import gravwell
 from gravwell import Collision, Spline, System
-from gravwell.systems.integration.radau import coaster
+from gravwell.systems.integration.radau import short_runs
 
 
 def pair(scene, **options):
@@ -25,21 +25,21 @@ def assert_same(quick, ordinary):
         assert np.array_equal(getattr(quick, name), getattr(ordinary, name)), name
 
 
-def is_coasting(world):
-    return bool(world._short_runs and world._short_runs._coaster)
+def is_in_short_runs(world):
+    return bool(world._short_runs and world._short_runs._runner)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ticks", [0.37, 1, 10.3, 300])
 @pytest.mark.parametrize("scene", ["figure_eight", "solar_system", "pythagorean"])
 def test_short_calls_keep_their_bits(scene, ticks):
-    worlds, coasted = pair(scene), 0
+    worlds, taken = pair(scene), 0
     for call in range(1, 20 if ticks == 300 else 80):
         for world in worlds:
             world.run(call * ticks * world.dt)
         assert_same(*worlds)
-        coasted += is_coasting(worlds[0])
-    assert coasted > call / 2
+        taken += is_in_short_runs(worlds[0])
+    assert taken > call / 2
     worlds = [world.copy() for world in worlds]
     for world in worlds:
         world.step(50)
@@ -70,15 +70,15 @@ VARIANTS = {
 @pytest.mark.parametrize("ticks", [0.37, 1, 10.3])
 @pytest.mark.parametrize("overrides", VARIANTS.values(), ids=VARIANTS)
 def test_short_calls_of_the_map_keep_their_bits(overrides, ticks):
-    worlds, coasted = pair(PLANETS, overrides=overrides), 0
+    worlds, taken = pair(PLANETS, overrides=overrides), 0
     for call in range(1, 60):
         for world in worlds:
             world.run(call * ticks * world.dt)
-        coasted += is_coasting(worlds[0])
+        taken += is_in_short_runs(worlds[0])
         assert np.array_equal(worlds[0].positions, worlds[1].positions)
         if call % 20 == 0:
             assert_same(*worlds)
-    assert coasted > 5
+    assert taken > 5
     middle = worlds[0].path.times.mean()
     assert worlds[0].path.at(middle)[0] == pytest.approx(ran(PLANETS, overrides, middle).positions, abs=1e-12)
     worlds = [world.copy() for world in worlds]
@@ -100,7 +100,7 @@ def test_trails_and_the_monitor_miss_nothing():
             world.run(3 * call * world.dt)
             assert [body.name for body in world] == world.names
             assert world.energy() < 0 < world["A"].orbit("B").q
-    assert is_coasting(quick)
+    assert is_in_short_runs(quick)
     assert quick.system("trail").states == pytest.approx(ordinary.system("trail").states, abs=1e-6)
     assert quick.system("monitor").report(quick) == ordinary.system("monitor").report(ordinary)
 
@@ -127,7 +127,7 @@ def test_anything_may_come_between_calls(edit):
         for world in worlds:
             world.run(0.037 * call)
             if call == 8:
-                assert is_coasting(world) == (world is worlds[0])
+                assert is_in_short_runs(world) == (world is worlds[0])
                 edit(world)
         assert_same(*worlds)
     assert worlds[0].system("monitor").report(worlds[0]).energy_error < 1e-12
@@ -165,16 +165,16 @@ def test_a_plugin_hears_of_every_run():
 
 def test_ctrl_c_just_after_a_kernel_lets_the_call_finish(monkeypatch):
     def interrupted(*arguments):
-        monkeypatch.setattr(coaster, "call_again", original)
+        monkeypatch.setattr(short_runs, "call_again", original)
         result = original(*arguments)
         signal.raise_signal(signal.SIGINT)
         return result
 
-    (quick, ordinary), original = pair("figure_eight"), coaster.call_again
+    (quick, ordinary), original = pair("figure_eight"), short_runs.call_again
     for world in (quick, ordinary):
         for call in range(1, 6):
             world.run(7 * call * world.dt)
-    monkeypatch.setattr(coaster, "call_again", interrupted)
+    monkeypatch.setattr(short_runs, "call_again", interrupted)
     with pytest.raises(KeyboardInterrupt):
         quick.run(100 * quick.dt)
     ordinary.run(100 * ordinary.dt)
@@ -185,11 +185,11 @@ def test_ctrl_c_just_after_a_kernel_lets_the_call_finish(monkeypatch):
 
 
 @pytest.mark.parametrize("scene", ["figure_eight", pytest.param(PLANETS, marks=pytest.mark.slow)])
-def test_a_coasting_world_is_freed(scene):
+def test_a_world_in_short_runs_is_freed(scene):
     world = gravwell.load(scene)
     for call in range(1, 4):
         world.run(0.1 * call)
-    assert is_coasting(world)
+    assert is_in_short_runs(world)
     reference = weakref.ref(world)
     del world
     gc.collect()

@@ -10,7 +10,7 @@ import gravwell
 from gravwell import Absorption, Collision, Force
 from gravwell.engine.physics.heat import Dissipation
 from gravwell.engine.physics.soft.spheres import Spheres
-from gravwell.engine.physics.soft.survey import Springs
+from gravwell.engine.physics.soft.springs import Springs
 
 pytestmark = pytest.mark.slow
 

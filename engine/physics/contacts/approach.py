@@ -6,17 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Ints
-from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.jit import inline_kernel, lean_kernel
 from gravwell.engine.numerics.morton import morton_order
-from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.engine.physics.contacts.search import Search
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.paths.segment import Segment
-from gravwell.engine.physics.paths.separation import (
-    nearest_point,
-    separation,
-    stays_beyond,
-)
+from gravwell.engine.physics.paths.separation import nearest_point, separation, stays_beyond
 
 _FEW_BODIES = 40  # up to this, trying every pair is quicker than a search
 
@@ -85,12 +80,8 @@ def _closest(segments: Segment, pairs: Ints, within: float) -> tuple[float, floa
             if not stays_beyond(curve, best[0]):
                 distance, s = nearest_point(curve)
                 if distance < best[0]:
-                    best = (
-                        distance,
-                        segment.times[0] + s * (segment.times[1] - segment.times[0]),
-                        pairs[pair, 0],
-                        pairs[pair, 1],
-                    )
+                    time = segment.times[0] + s * (segment.times[1] - segment.times[0])
+                    best = distance, time, pairs[pair, 0], pairs[pair, 1]
     return best
 
 

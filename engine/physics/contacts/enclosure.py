@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.hermite import piece_coefficients
 from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, dot, minus, norm, square, vector_at
 from gravwell.engine.physics.contacts.time_of_impact import RESTING_TICKS, safe_step
 from gravwell.engine.physics.paths.segment import Segment
-from gravwell.engine.physics.paths.separation import Curve, acceleration_bound, offset_and_rate
+from gravwell.engine.physics.paths.separation import Curve, acceleration_bound, curve_of, offset_and_rate
 
 WALL_SKIN = 1e-6  # of the size: how far a body at rest on a wall may sink in
 _CAREFUL_STEPS, _HASTY_STEP = 1000, 1e-3
@@ -33,13 +32,13 @@ def extents(wall: Enclosure, position: Floats) -> Floats:
     """The size of the wall that would pass through each position."""
     sizes = np.empty(len(position))
     for row in range(len(position)):
-        x, y, z = (
-            position[row, 0] - wall.center[0],
-            position[row, 1] - wall.center[1],
-            position[row, 2] - wall.center[2],
-        )
-        sizes[row] = max(abs(x), abs(y), abs(z)) if wall.is_box else math.sqrt(x * x + y * y + z * z)
+        sizes[row] = _extent(wall, minus(vector_at(position, row), wall.center))
     return sizes
+
+
+@lean_kernel
+def _extent(wall: Enclosure, offset: Triple) -> float:
+    return max(abs(offset[0]), abs(offset[1]), abs(offset[2])) if wall.is_box else norm(offset)
 
 
 @kernel
@@ -61,9 +60,7 @@ def rows_near(path: Segment, wall: Enclosure, rows: Ints, radius: Floats) -> Int
 
 @lean_kernel
 def _curve(segment: Segment, wall: Enclosure, row: int) -> Curve:
-    x = piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 0)
-    y = piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 1)
-    z = piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 2)
+    x, y, z = curve_of(segment, row)
     return (
         (x[0] - wall.center[0], x[1], x[2], x[3], x[4], x[5]),
         (y[0] - wall.center[1], y[1], y[2], y[3], y[4], y[5]),
@@ -76,7 +73,7 @@ def _normal(wall: Enclosure, face: int, offset: Triple) -> Triple:
     if wall.is_box:
         sign = 1.0 - 2 * (face % 2)
         return sign * (face // 2 == 0), sign * (face // 2 == 1), sign * (face // 2 == 2)
-    distance = math.sqrt(dot(offset, offset))
+    distance = norm(offset)
     return (offset[0] / distance, offset[1] / distance, offset[2] / distance) if distance else (1.0, 0.0, 0.0)
 
 
@@ -101,9 +98,9 @@ def _time_at_face(segment: Segment, wall: Enclosure, curve: Curve, room: float, 
         bend = acceleration_bound((curve[face // 2], flat, flat))
     else:
         pull = acceleration_bound(curve)
-        bend = (math.sqrt(dot(rate, rate)) + pull) ** 2 / room + 1.01 * pull
-    travel = math.sqrt(dot(rate, rate)) * (1 + abs(segment.times[0]) / span)
-    touching = 1e-14 * wall.size + 1e-15 * (math.sqrt(dot(wall.center, wall.center)) + travel)
+        bend = (norm(rate) + pull) ** 2 / room + 1.01 * pull
+    travel = norm(rate) * (1 + abs(segment.times[0]) / span)
+    touching = 1e-14 * wall.size + 1e-15 * (norm(wall.center) + travel)
     deep = 2 * WALL_SKIN * wall.size + touching
     resting = min(bend * RESTING_TICKS * segment.tick / span, math.sqrt(bend * deep))
     slow = max(1e3 * touching * span / segment.tick, resting)
@@ -114,7 +111,7 @@ def _time_at_face(segment: Segment, wall: Enclosure, curve: Curve, room: float, 
             sign = 1 - 2 * (face % 2)
             gap, closing = room - sign * offset[face // 2], sign * rate[face // 2]
         else:
-            gap, closing = (room**2 - dot(offset, offset)) / (2 * room), dot(offset, rate) / room
+            gap, closing = (room**2 - square(offset)) / (2 * room), dot(offset, rate) / room
         if wall.removes:
             if gap < -touching:
                 return s
@@ -136,9 +133,8 @@ def time_at_wall(segment: Segment, wall: Enclosure, row: int, radius: float, sta
     """The first s from `start` at which a body meets a face, or infinity; and that face."""
     room, curve, first = wall.size - (0.0 if wall.removes else radius), _curve(segment, wall, row), (math.inf, 0)
     offset, rate = offset_and_rate(curve, start)
-    furthest = max(abs(offset[0]), abs(offset[1]), abs(offset[2])) if wall.is_box else math.sqrt(dot(offset, offset))
-    travel = segment.last * (math.sqrt(dot(rate, rate)) + acceleration_bound(curve) / 2)
-    if room <= 100 * WALL_SKIN * wall.size or furthest + travel < room * (1 - WALL_SKIN):
+    travel = segment.last * (norm(rate) + acceleration_bound(curve) / 2)
+    if room <= 100 * WALL_SKIN * wall.size or _extent(wall, offset) + travel < room * (1 - WALL_SKIN):
         return first
     for face in range(6 if wall.is_box else 1):
         s = _time_at_face(segment, wall, curve, room, face, start)

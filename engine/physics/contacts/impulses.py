@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.hermite import piece_coefficients, value_at
 from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, add_scaled, add_to_row, dot, norm, put_vector, vector_at
 from gravwell.engine.physics.contacts.time_of_impact import resting_rate
 from gravwell.engine.physics.paths.segment import Segment
-from gravwell.engine.physics.paths.separation import acceleration_bound, offset_and_rate, separation
+from gravwell.engine.physics.paths.separation import acceleration_bound, curve_of, offset_and_rate, separation
 
 _MOST_SWEEPS = 200
 
@@ -31,20 +30,7 @@ class Encounter(NamedTuple):
 
 @lean_kernel
 def place_at(segment: Segment, row: int, s: float) -> Triple:
-    return (
-        value_at(
-            piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 0),
-            s,
-        ),
-        value_at(
-            piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 1),
-            s,
-        ),
-        value_at(
-            piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, 2),
-            s,
-        ),
-    )
+    return offset_and_rate(curve_of(segment, row), s)[0]
 
 
 @lean_kernel
@@ -54,13 +40,12 @@ def encounter(
     """The fields of an Encounter."""
     curve, span, reach = separation(segment, a, b), abs(segment.times[1] - segment.times[0]), radius[a] + radius[b]
     offset, rate = offset_and_rate(curve, s)
-    distance, speed = math.sqrt(dot(offset, offset)), math.sqrt(dot(rate, rate))
+    distance, speed = norm(offset), norm(rate)
     (x, y, z), length = (offset, distance) if distance else (rate, speed) if speed else ((1.0, 0.0, 0.0), 1.0)
     normal = x / length, y / length, z / length
     closing = -dot(normal, rate)
     resting = closing <= 1.5 * resting_rate(segment, acceleration_bound(curve), reach)
-    (x, y, z), out = place_at(segment, a, s), distance * radius[a] / reach if reach else 0.0
-    place = x + out * normal[0], y + out * normal[1], z + out * normal[2]
+    place = add_scaled(place_at(segment, a, s), distance * radius[a] / reach if reach else 0.0, normal)
     return place, normal, reach - distance, speed / span, closing / span, resting
 
 
@@ -96,9 +81,8 @@ def _part(bodies: int, pairs: Ints, normals: Floats, shares: Floats, demands: Fl
                 unmet -= (changes[b, axis] - changes[a, axis]) * normals[pair, axis]
             push = max(unmet, -pushes[pair])
             pushes[pair] += push
-            for axis in range(3):
-                changes[a, axis] -= shares[pair] * push * normals[pair, axis]
-                changes[b, axis] += (1 - shares[pair]) * push * normals[pair, axis]
+            add_to_row(changes, a, -shares[pair] * push, vector_at(normals, pair))
+            add_to_row(changes, b, (1 - shares[pair]) * push, vector_at(normals, pair))
             largest, unsettled = max(largest, pushes[pair]), max(unsettled, abs(push))
         if unsettled <= 1e-15 * largest:
             break
@@ -119,7 +103,7 @@ def rebound(
         _, normal, overlaps[pair], _, closings[pair], _ = encounter(
             segment, radius, rows[pairs[pair, 0]], rows[pairs[pair, 1]], s
         )
-        normals[pair, 0], normals[pair, 1], normals[pair, 2] = normal
+        put_vector(normals, pair, normal)
     moves, _ = _part(len(rows), pairs, normals, shares, overlaps)
     kicks, pushes = _part(len(rows), pairs, normals, shares, closings)
     span, shifts = segment.times[1] - segment.times[0], np.zeros(len(rows))

@@ -7,7 +7,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import dot
+from gravwell.engine.numerics.vectors import cross, norm, offset, square
 from gravwell.engine.physics.paths.segment import Segment
 from gravwell.engine.physics.spins import set_spin_momenta, spin_momenta
 
@@ -42,10 +42,9 @@ class MergedSpins:
 def _take_in(momenta: Floats, segment: Segment, kept: int, lost: int, reduced_mass: float) -> bool:
     """Says whether either turned. It measures at the segment's end, since that is the state which the world keeps."""
     x, v = segment.positions[int(segment.last)], segment.velocities[int(segment.last)]
-    r = x[lost, 0] - x[kept, 0], x[lost, 1] - x[kept, 1], x[lost, 2] - x[kept, 2]
-    u = v[lost, 0] - v[kept, 0], v[lost, 1] - v[kept, 1], v[lost, 2] - v[kept, 2]
-    orbit = r[1] * u[2] - r[2] * u[1], r[2] * u[0] - r[0] * u[2], r[0] * u[1] - r[1] * u[0]
-    is_off_centre = math.sqrt(dot(orbit, orbit)) > _HEAD_ON * math.sqrt(dot(r, r) * dot(u, u))
+    r, u = offset(x, kept, lost), offset(v, kept, lost)
+    orbit = cross(r, u)
+    is_off_centre = norm(orbit) > _HEAD_ON * math.sqrt(square(r) * square(u))
     turned = False
     for axis in range(3):
         gained = momenta[lost, axis] + (reduced_mass * orbit[axis] if is_off_centre else 0.0)

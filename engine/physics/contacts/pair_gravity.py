@@ -6,10 +6,9 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.vectors import dot
+from gravwell.engine.numerics.vectors import offset, square
 from gravwell.engine.physics.contacts.resolver import Impact, Resolver
 from gravwell.engine.physics.events import ContactAccount
-from gravwell.engine.physics.pairs import offset
 
 _MOST_CORRECTION = 0.1  # of a bounce; more would mean that the step cannot follow the pair at all
 
@@ -83,7 +82,7 @@ def _mutual(position: Floats, mass: Floats, pairs: Ints, G: float, softening: fl
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         r = offset(position, a, b)
-        distance = math.sqrt(dot(r, r) + softening**2)
+        distance = math.sqrt(square(r) + softening**2)
         if distance > 0:
             energy -= G * mass[a] * mass[b] / distance
             for axis in range(3):
@@ -102,9 +101,9 @@ def _doubt(
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         first, last, v = offset(start, a, b), offset(end, a, b), offset(velocity, a, b)
-        distance = math.sqrt(min(dot(first, first), dot(last, last)) + softening**2)
+        distance = math.sqrt(min(square(first), square(last)) + softening**2)
         if min(mass[a], mass[b], distance) > 0:
             total = mass[a] + mass[b]
-            energy = mass[a] * mass[b] * (dot(v, v) / (2 * total) + G / distance)
+            energy = mass[a] * mass[b] * (square(v) / (2 * total) + G / distance)
             doubt += energy * min(G * total * dt**2 / (4 * distance**3), 1.0)
     return doubt

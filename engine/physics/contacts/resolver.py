@@ -17,7 +17,7 @@ from gravwell.engine.physics.contacts.contact import Contact
 from gravwell.engine.physics.contacts.edits import RuleEdits
 from gravwell.engine.physics.contacts.enclosure import Enclosure, reflect
 from gravwell.engine.physics.contacts.impulses import Encounter, blend, measure, place_at, rebound
-from gravwell.engine.physics.contacts.jams import find_jam, pressing_mass, release
+from gravwell.engine.physics.contacts.inelastic_collapse import find_jam, pressing_mass, release
 from gravwell.engine.physics.contacts.merged_spins import MergedSpins
 from gravwell.engine.physics.contacts.queue import SIMULTANEOUS, Bounces, ContactQueue, Pair
 from gravwell.engine.physics.contacts.rule import ContactRule, RuleGroup, acts_on_surfaces, is_passing, rule_groups

@@ -3,8 +3,9 @@
 import math
 
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.hermite import second_derivative_at
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import dot
+from gravwell.engine.numerics.vectors import dot, norm, square
 from gravwell.engine.physics.paths.segment import Segment
 from gravwell.engine.physics.paths.separation import Curve, acceleration_bound, offset_and_rate, separation
 
@@ -50,13 +51,13 @@ def _level_flight(curve: Curve, s: float, bend: float, least: float) -> float:
     rate 3 v.a + x.j.
     """
     offset, rate = offset_and_rate(curve, s)
-    rise, jerk = dot(rate, rate), 0.0
+    rise, jerk = square(rate), 0.0
     for axis in range(3):
         c = curve[axis]
-        rise += offset[axis] * (2 * c[2] + s * (6 * c[3] + s * (12 * c[4] + s * 20 * c[5])))
+        rise += offset[axis] * second_derivative_at(c, s)
         jerk += 6 * abs(c[3]) + 24 * abs(c[4]) + 60 * abs(c[5])
-    speed = math.sqrt(dot(rate, rate)) + bend
-    return rise / (3 * speed * bend + (math.sqrt(dot(offset, offset)) + speed) * jerk) if rise > least else 0.0
+    speed = norm(rate) + bend
+    return rise / (3 * speed * bend + (norm(offset) + speed) * jerk) if rise > least else 0.0
 
 
 @lean_kernel
@@ -81,12 +82,12 @@ def time_of_impact(segment: Segment, radius: Floats, sticky: bool, a: int, b: in
     s, steps = start, 0
     while s <= segment.last:
         offset, rate = offset_and_rate(curve, s)
-        distance = math.sqrt(dot(offset, offset))
+        distance = norm(offset)
         gap, closing = distance - reach, -dot(offset, rate) / distance
         lifting_off = sticky and abs(gap) <= touching and closing < -parting
         if sticky and abs(gap) <= touching and abs(closing) <= parting:
             flight = _level_flight(curve, s, bend, _LEVEL * bend * reach / strictness)
-            if flight > 0 and dot(rate, rate) > 4 * parting**2:
+            if flight > 0 and square(rate) > 4 * parting**2:
                 s, steps = s + (flight if steps < _CAREFUL_STEPS else max(flight, _HASTY_STEP)), steps + 1
                 continue
         if gap <= touching and not lifting_off and (sticky or gap <= -deep or closing >= slow):

@@ -3,36 +3,19 @@
 Bodies that travel together therefore have boxes that stay apart, however far they go in one segment.
 """
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.simd import primitive
+from gravwell.engine.numerics.simd_scalar import prefetch
 from gravwell.engine.physics.paths.segment import Segment
 
 LOW_START, LOW_END, HIGH_START, HIGH_END, BOX = 0, 3, 6, 9, 12  # places in a box's row, each followed by x, y, z
-
-
-@primitive
-def _prefetch(_typing: Any, address: Any) -> Any:
-    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        options = map(cgutils.int32_t, (1, 3, 1))  # for writing, into every cache, as data
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
-        builder.call(prefetch, [builder.inttoptr(values[0], cgutils.voidptr_t), *options])
-
-    return types.void(types.intp), emit
 
 
 @lean_kernel
 def prefetch_box(boxes: Floats, box: int) -> None:
     """Have a box on its way from memory."""
     for place in (0, BOX // 2, BOX - 1):
-        _prefetch(boxes.ctypes.data + (box * BOX + place) * boxes.itemsize)
+        prefetch(boxes[box], place)
 
 
 @lean_kernel

@@ -4,7 +4,7 @@ import math
 
 from gravwell.engine.numerics.hermite import Coefficients, piece_coefficients, slope_at, value_at
 from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.vectors import Triple, dot
+from gravwell.engine.numerics.vectors import Triple, add_scaled, dot, minus, norm, square
 from gravwell.engine.physics.paths.segment import Segment
 
 Curve = tuple[Coefficients, Coefficients, Coefficients]
@@ -14,9 +14,19 @@ _HALVINGS = 48
 
 
 @lean_kernel
+def coefficients(segment: Segment, row: int, axis: int) -> Coefficients:
+    return piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, row, axis)
+
+
+@lean_kernel
+def curve_of(segment: Segment, row: int) -> Curve:
+    """One body's position, as polynomials in s."""
+    return coefficients(segment, row, 0), coefficients(segment, row, 1), coefficients(segment, row, 2)
+
+
+@lean_kernel
 def _difference(segment: Segment, a: int, b: int, axis: int) -> Coefficients:
-    p = piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, a, axis)
-    q = piece_coefficients(segment.times, segment.positions, segment.velocities, segment.accelerations, 0, b, axis)
+    p, q = coefficients(segment, a, axis), coefficients(segment, b, axis)
     return q[0] - p[0], q[1] - p[1], q[2] - p[2], q[3] - p[3], q[4] - p[4], q[5] - p[5]
 
 
@@ -47,7 +57,7 @@ def acceleration_bound(curve: Curve) -> float:
 def nearest_point(curve: Curve) -> tuple[float, float]:
     """The least length of a separation along a segment, and the first s at which it has it."""
     offset, rate = offset_and_rate(curve, 0.0)
-    least, where, closing = dot(offset, offset), 0.0, dot(offset, rate) <= 0
+    least, where, closing = square(offset), 0.0, dot(offset, rate) <= 0
     for interval in range(_INTERVALS):
         low, high = interval / _INTERVALS, (interval + 1) / _INTERVALS
         offset, rate = offset_and_rate(curve, high)
@@ -57,8 +67,8 @@ def nearest_point(curve: Curve) -> tuple[float, float]:
                 middle = (low + high) / 2
                 offset, rate = offset_and_rate(curve, middle)
                 low, high = (middle, high) if dot(offset, rate) < 0 else (low, middle)
-        if dot(offset, offset) < least:
-            least, where = dot(offset, offset), high
+        if square(offset) < least:
+            least, where = square(offset), high
     return math.sqrt(least), where
 
 
@@ -66,7 +76,11 @@ def nearest_point(curve: Curve) -> tuple[float, float]:
 def stays_beyond(curve: Curve, distance: float) -> bool:
     """A quick test that never says yes wrongly: the distance to the chord, less how far the curve can stray."""
     (start, _), (end, _) = offset_and_rate(curve, 0.0), offset_and_rate(curve, 1.0)
-    chord = end[0] - start[0], end[1] - start[1], end[2] - start[2]
-    s = min(-dot(start, chord) / dot(chord, chord), 1.0) if dot(start, chord) < 0 else 0.0
-    nearest = start[0] + s * chord[0], start[1] + s * chord[1], start[2] + s * chord[2]
-    return math.sqrt(dot(nearest, nearest)) - acceleration_bound(curve) / 8 > distance
+    return distance_to_chord(start, minus(end, start)) - acceleration_bound(curve) / 8 > distance
+
+
+@lean_kernel
+def distance_to_chord(start: Triple, chord: Triple) -> float:
+    """From the origin to the nearest point between `start` and `start + chord`."""
+    s = min(-dot(start, chord) / square(chord), 1.0) if dot(start, chord) < 0 else 0.0
+    return norm(add_scaled(start, s, chord))

@@ -11,8 +11,8 @@ that a blow 10,000 times as fast as u goes only 12 times as deep.
 import functools
 import math
 
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.simd import Lanes
-from gravwell.engine.numerics.threads import inline_kernel
 
 OVERLAP = 0.01  # the usual depth, in radii of the smaller body
 _MOST_DAMPING = 4.0  # which leaves a restitution of 0.014

@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gravwell.engine.numerics.alignment import aligned_zeros
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import WIDTH, add, inner, larger, minus, plus, smaller, square
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import WIDTH, larger, smaller
 from gravwell.engine.numerics.simd import double, greatest, load_eight, splat_eight, sqrt, store, where
-from gravwell.engine.numerics.threads import in_parallel, inner_kernel, serial_kernel, share
+from gravwell.engine.numerics.threads import in_parallel, share
 from gravwell.engine.numerics.tickets import increment, wait_for
+from gravwell.engine.numerics.vectors import add_scaled, dot, minus, plus, square
 from gravwell.engine.physics.soft.law import spring
 from gravwell.engine.physics.soft.tables import (
     FIELD,
     NEARLY_ZERO,
     Neighbours,
-    aligned,
     of_block,
     of_partners,
     prefetch_partners,
@@ -72,7 +74,7 @@ def leapfrog(
     threads: int,
 ) -> Leap:
     """It ends early if a body strays, or the step proves too long. `states` is left as it was."""
-    even, odd, sums = aligned(len(states)), aligned(len(states)), np.zeros((len(margins), 2 * WIDTH))
+    even, odd, sums = aligned_zeros(states.shape), aligned_zeros(states.shape), np.zeros((len(margins), 2 * WIDTH))
     even[margins.size :] = odd[margins.size :] = states[margins.size :]
     fields = traits[: margins.size, FIELD].reshape(-1, WIDTH, 3).transpose(0, 2, 1).reshape(-1, 3 * WIDTH)
     run = _Run(
@@ -86,7 +88,7 @@ def leapfrog(
     return Leap(odd if steps % 2 else even, steps, heat, work, float(excess.max()))
 
 
-@serial_kernel
+@lean_kernel
 def _take_turns(_part: int, _parts: int, run: _Run, counters: Ints, excess: Floats) -> None:
     """Round n kicks at time n, and drifts on. The first and the last kicks are halves."""
     shares = len(excess)
@@ -128,7 +130,7 @@ def _step(run: _Run, first: int, stop: int, number: int, is_last: bool) -> tuple
             overlap, per_depth = own[6] + other[6] - distance, double(load_eight(per_depths, row, 0))
             both = own[7] + other[7]
             inverse = 1.0 / (distance * both)
-            closing = inner(offset, minus(other[3:6], own[3:6])) * (inverse * both)
+            closing = dot(offset, minus(other[3:6], own[3:6])) * (inverse * both)
             speed = where(overlap > 0.0, double(load_eight(speeds, row, 0)), 0.0)
             y, slope = spring(overlap * per_depth)
             y, slope = y * speed, slope * speed * per_depth
@@ -137,7 +139,7 @@ def _step(run: _Run, first: int, stop: int, number: int, is_last: bool) -> tuple
             dashpot = larger(dashpot, zero - y) * slope
             weight = other[7] * inverse
             own_share = weight * distance
-            push, drag = add(push, weight * y * slope, offset), add(drag, weight * dashpot, offset)
+            push, drag = add_scaled(push, weight * y * slope, offset), add_scaled(drag, weight * dashpot, offset)
             # Both warm alike, unless the lighter is so light that it would get none of the heat.
             portion = smaller(larger(1.0 - own_share, zero + _LEAST_PORTION), zero + (1 - _LEAST_PORTION))
             power += portion * own_share * dashpot * closing
@@ -146,19 +148,19 @@ def _step(run: _Run, first: int, stop: int, number: int, is_last: bool) -> tuple
         fields = run.fields
         field = load_eight(fields, block, 0), load_eight(fields, block, WIDTH), load_eight(fields, block, 2 * WIDTH)
         gain = plus(plus(push, drag), field)
-        velocity = add(own[3:6], kick, gain)
-        position = add(own[:3], drift, velocity)
+        velocity = add_scaled(own[3:6], kick, gain)
+        position = add_scaled(own[:3], drift, velocity)
         put_block(new, block, position + velocity + own[6:])
 
         # Each of a pair keeps part of its account. A kick does its work at the mean of the two velocities.
         heat = power * kick
-        work = stored * (stored_sign / 2) - heat + inner(drag, gain) * (kick * kick / 2)
+        work = stored * (stored_sign / 2) - heat + dot(drag, gain) * (kick * kick / 2)
         store(run.sums, block, _HEAT, load_eight(run.sums, block, _HEAT) + heat)
         store(run.sums, block, _WORK, load_eight(run.sums, block, _WORK) + work)
         stiffest = larger(stiffness, stiffest)
         if looks:
             start, smooth = of_block(run.start, block), of_block(run.traits, block)[3:6]
-            miss = minus(position, add(start[:3], time, add(start[3:6], time / 2, smooth)))
+            miss = minus(position, add_scaled(start[:3], time, add_scaled(start[3:6], time / 2, smooth)))
             margin = load_eight(run.margins, block, 0)
             strayed = larger(square(miss) / (margin * margin), strayed)
     return np.sqrt(greatest(strayed)), step * np.sqrt(greatest(stiffest))

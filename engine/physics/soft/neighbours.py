@@ -10,22 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import (
-    WIDTH,
-    Vector,
-    add,
-    eight,
-    inner,
-    larger,
-    minus,
-    put_eight,
-    repeated,
-    smaller,
-    square,
-)
-from gravwell.engine.numerics.simd import Lanes, bits, greatest, load_eight, magnitude, splat_eight, sqrt, store, where
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, in_every_lane, larger, put_eight, repeated, smaller
+from gravwell.engine.numerics.simd import Lanes, bits, greatest, load_eight, magnitude, sqrt, store, where
 from gravwell.engine.numerics.simd_scalar import highest_bit
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, share
+from gravwell.engine.numerics.threads import in_parallel, share
+from gravwell.engine.numerics.vectors import add_scaled, dot, minus, square, vector_at
 from gravwell.engine.physics.soft.tables import NEARLY_ZERO, RADIUS, Neighbours, of_block
 
 _REACH, _OWN_RADIUS, _LINES = 9, 10, 11  # of the table of paths, after the three points
@@ -63,7 +53,7 @@ def find_neighbours(
     return find_neighbours(states, traits, margins, count, span, 1) if threads > 1 else None
 
 
-@serial_kernel
+@lean_kernel
 def _fit_boxes(search: _Search, traits: Floats, margins: Floats, span: float) -> None:
     paths, boxes, blocks = search.paths, search.boxes, len(margins)
     for block in range(blocks):
@@ -71,8 +61,8 @@ def _fit_boxes(search: _Search, traits: Floats, margins: Floats, span: float) ->
         _, _, _, ax, ay, az, _, _ = of_block(traits, block)
         slot, reach = WIDTH * block, radius + load_eight(margins, block, 0)
         put_eight(paths, 0, slot, (x, y, z))
-        put_eight(paths, 3, slot, add((x, y, z), span / 2, (vx, vy, vz)))
-        put_eight(paths, 6, slot, add((x, y, z), span, add((vx, vy, vz), span / 2, (ax, ay, az))))
+        put_eight(paths, 3, slot, add_scaled((x, y, z), span / 2, (vx, vy, vz)))
+        put_eight(paths, 6, slot, add_scaled((x, y, z), span, add_scaled((vx, vy, vz), span / 2, (ax, ay, az))))
         store(paths, _REACH, slot, reach)
         store(paths, _OWN_RADIUS, slot, radius)
         for point in range(3):
@@ -100,7 +90,7 @@ def _node_of(block: int, blocks: int) -> int:
     return node if node < 2 * blocks else node - blocks
 
 
-@serial_kernel
+@lean_kernel
 def _list_blocks(
     part: int, parts: int, search: _Search, rows: Ints, partners: Any, needed: Ints, scratch: Ints, corners: Floats
 ) -> None:
@@ -152,17 +142,12 @@ def _search_round(search: _Search, block: int, partners: Any, found: Ints, stack
             itself = 1 << (other - slot) if others == slot else 0
             _append(partners, found, other, _come_near(paths, slot, other) & ~itself)
     for wall in range(WIDTH * blocks, len(search.states)):
-        centre = _centre(search.states, wall)
+        centre = in_every_lane(vector_at(search.states, wall))
         furthest = square(minus(eight(paths, 0, slot), centre))
         for point in range(1, 3):
             furthest = larger(furthest, square(minus(eight(paths, 3 * point, slot), centre)))
         reach = sqrt(furthest) + load_eight(paths, _REACH, slot)
         _append(partners, found, wall, bits(reach > -search.states[wall, RADIUS]))
-
-
-@inline_kernel
-def _centre(states: Floats, row: int) -> Vector:
-    return splat_eight(states[row, 0]), splat_eight(states[row, 1]), splat_eight(states[row, 2])
 
 
 @inline_kernel
@@ -194,9 +179,9 @@ def _come_near(paths: Floats, slot: int, other: int) -> int:
     """As bits. Their relative path stays within its sag of its chord."""
     start = minus(eight(paths, 0, slot), repeated(paths, 0, other))
     chord = minus(minus(eight(paths, 6, slot), repeated(paths, 6, other)), start)
-    bend = minus(minus(eight(paths, 3, slot), repeated(paths, 3, other)), add(start, 0.5, chord))
-    along = (0.0 - inner(start, chord)) / (square(chord) + NEARLY_ZERO)
-    nearest = add(start, where(along > 0.0, where(along < 1.0, along, 1.0), 0.0), chord)
+    bend = minus(minus(eight(paths, 3, slot), repeated(paths, 3, other)), add_scaled(start, 0.5, chord))
+    along = (0.0 - dot(start, chord)) / (square(chord) + NEARLY_ZERO)
+    nearest = add_scaled(start, where(along > 0.0, where(along < 1.0, along, 1.0), 0.0), chord)
     sag = 0.5 * (magnitude(bend[0]) + magnitude(bend[1]) + magnitude(bend[2]))
     reach: Lanes = load_eight(paths, _REACH, slot) + paths[_REACH, other] + sag
     has_surface = load_eight(paths, _OWN_RADIUS, slot) + paths[_OWN_RADIUS, other] > 0.0

@@ -6,8 +6,9 @@ import numpy as np
 
 from gravwell.engine.errors import SimulationError
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import lean_kernel
 from gravwell.engine.numerics.lanes import WIDTH
-from gravwell.engine.numerics.threads import serial_kernel
+from gravwell.engine.numerics.vectors import add_to_row, norm, offset
 from gravwell.engine.physics.soft.law import spring
 from gravwell.engine.physics.soft.spheres import TOO_CROWDED, Spheres
 from gravwell.engine.physics.soft.tables import ESCAPE_SPEED, MASS, RADIUS, SIZE, Neighbours
@@ -30,7 +31,7 @@ def part(spheres: Spheres, fastest: float) -> bool:
     raise SimulationError(TOO_CROWDED)
 
 
-@serial_kernel
+@lean_kernel
 def _sweep(
     states: Floats,
     traits: Floats,
@@ -49,8 +50,8 @@ def _sweep(
                 j = neighbours.partners[row, i % WIDTH]
                 if j <= i:
                     continue
-                dx, dy, dz = states[i, 0] - states[j, 0], states[i, 1] - states[j, 1], states[i, 2] - states[j, 2]
-                distance = math.copysign(math.sqrt(dx * dx + dy * dy + dz * dz), states[j, RADIUS])
+                r = offset(states, j, i)
+                distance = math.copysign(norm(r), states[j, RADIUS])
                 depth = overlap * min(traits[i, SIZE], traits[j, SIZE])
                 excess = states[i, RADIUS] + states[j, RADIUS] - distance
                 if excess <= 1e-3 * depth:
@@ -60,12 +61,11 @@ def _sweep(
                 if speed * spring(excess / depth)[0] <= max(fastest, load * escape if escape < np.inf else 0.0):
                     continue
                 if not distance:  # any direction will do, if pairs differ
-                    dx, dy, dz = math.sin(i + 3.0 * j), math.cos(2.0 * i + j), math.sin(5.0 * i - j)
-                    distance = math.sqrt(dx * dx + dy * dy + dz * dz)
+                    r = math.sin(i + 3.0 * j), math.cos(2.0 * i + j), math.sin(5.0 * i - j)
+                    distance = norm(r)
                 shift = (excess + _CLEAR * depth) / distance / (states[i, MASS] + states[j, MASS])
-                for axis, along in enumerate((dx, dy, dz)):
-                    states[i, axis] += shift * states[j, MASS] * along
-                    states[j, axis] -= shift * states[i, MASS] * along
+                add_to_row(states, i, shift * states[j, MASS], r)
+                add_to_row(states, j, -shift * states[i, MASS], r)
                 has_moved = True
         if not has_moved:
             return sweep > 0

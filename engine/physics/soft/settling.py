@@ -13,7 +13,7 @@ from gravwell.engine.physics.gravity import has_newtonian_pairs
 from gravwell.engine.physics.soft.close_packing import cut_spheroid
 from gravwell.engine.physics.soft.law import OVERLAP
 from gravwell.engine.physics.soft.spheres import Spheres
-from gravwell.engine.physics.soft.survey import Springs
+from gravwell.engine.physics.soft.springs import Springs
 
 if TYPE_CHECKING:
     from gravwell.engine.io.world import World

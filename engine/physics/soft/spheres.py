@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gravwell.engine.errors import SimulationError
+from gravwell.engine.numerics.alignment import aligned_zeros
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.lanes import WIDTH
 from gravwell.engine.numerics.morton import morton_order
@@ -14,8 +15,8 @@ from gravwell.engine.physics.contacts.enclosure import Enclosure
 from gravwell.engine.physics.soft import tables as at
 from gravwell.engine.physics.soft.leapfrog import leapfrog
 from gravwell.engine.physics.soft.neighbours import find_neighbours
-from gravwell.engine.physics.soft.survey import MOST_STEPS, Springs, Survey, survey
-from gravwell.engine.physics.soft.tables import Neighbours, aligned
+from gravwell.engine.physics.soft.springs import MOST_STEPS, Forecast, Springs, set_springs
+from gravwell.engine.physics.soft.tables import Neighbours
 
 _BODIES_FOR_A_THREAD = 2000
 _MARGIN_IN_DEPTHS, _LEAST_MARGIN, _MOST_MARGIN = 4.0, 0.1, 0.4  # the last two in radii
@@ -57,13 +58,9 @@ class Spheres:
         sized = radius[radius > 0]
         typical = np.partition(sized, (len(sized) - 1) // 2)[(len(sized) - 1) // 2]
         faces = [face for wall in walls for face in _faces(wall, _INSET * springs.overlap * sized.max())]
-        self.states, self.traits = aligned(len(padded) + len(faces)), aligned(len(padded) + len(faces))
-        states, traits, mass, radius = (
-            self.states[: len(padded)],
-            self.traits[: len(padded)],
-            mass[padded],
-            radius[padded],
-        )
+        self.states, self.traits = (aligned_zeros((len(padded) + len(faces), WIDTH)) for _ in range(2))
+        states, traits = self.states[: len(padded)], self.traits[: len(padded)]
+        mass, radius = mass[padded], radius[padded]
         states[:, at.POSITION], states[:, at.VELOCITY] = position.take(padded, axis=0), velocity.take(padded, axis=0)
         states[:, at.RADIUS], states[:, at.MASS] = radius, np.maximum(mass / (mass.max() or 1), _MASSLESS)
         traits[:, at.SIZE] = size = np.where(radius > 0, radius, typical)
@@ -94,8 +91,8 @@ class Spheres:
         neighbours = self.neighbours(span)
         return neighbours is None or bool((neighbours.rows[:, 1] > neighbours.rows[:, 0]).any())
 
-    def survey(self, neighbours: Neighbours, span: float) -> Survey:
-        return survey(self.states, self.traits, neighbours, self.springs, span, self.threads)
+    def set_springs(self, neighbours: Neighbours, span: float) -> Forecast:
+        return set_springs(self.states, self.traits, neighbours, self.springs, span, self.threads)
 
     def move(self, time: float, damping: float, haste: float = 1.0) -> None:
         """`haste` multiplies the length of the steps."""
@@ -129,9 +126,9 @@ class Spheres:
             pace = wanted / span * min(1.5 * leap.excess, 8.0)
         raise SimulationError("soft contacts can find no step that is short enough; check the forces on the bodies")
 
-    def _tune(self, neighbours: Neighbours, span: float) -> Survey:
+    def _tune(self, neighbours: Neighbours, span: float) -> Forecast:
         """Fit the springs to the coming blow, unless that would jolt what rests on them."""
-        found, least = self.survey(neighbours, span), self.springs.least_speed
+        found, least = self.set_springs(neighbours, span), self.springs.least_speed
         if found.outrunning:
             spare = _CHEAP * found.blow / found.compliance if found.compliance else math.inf
             allowed = min(found.outrunning, math.sqrt(least**2 + spare))
@@ -141,7 +138,7 @@ class Spheres:
         if least == self.springs.least_speed:
             return found
         self.springs = self.springs._replace(least_speed=least)
-        return self.survey(neighbours, span)
+        return self.set_springs(neighbours, span)
 
 
 def _faces(wall: Enclosure, inset: float) -> list[tuple[float, ...]]:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.lanes import WIDTH
 from gravwell.engine.numerics.simd import Lanes, load_eight, primitive, store
-from gravwell.engine.numerics.threads import inline_kernel
+from gravwell.engine.numerics.simd_scalar import prefetch
 
 POSITION, VELOCITY, RADIUS, MASS = slice(0, 3), slice(3, 6), 6, 7
 """Of a body's state. A wall is the inside of a sphere, and has a negative radius."""
@@ -37,13 +37,6 @@ class Neighbours(NamedTuple):
     """One over the pair's usual overlap."""
     speed: NDArray[np.float32]
     """The closing speed that gives about that overlap."""
-
-
-def aligned(rows: int) -> Floats:
-    """Zeros, with each row in one line of the cache."""
-    spare = np.zeros((rows + 1) * WIDTH)
-    start = -spare.ctypes.data // 8 % WIDTH
-    return spare[start : start + rows * WIDTH].reshape(rows, WIDTH)
 
 
 @primitive
@@ -79,20 +72,10 @@ def of_partners(table: Floats, partners: Any, row: int) -> Eight:
     return _columns(table, p[k, 0], p[k, 1], p[k, 2], p[k, 3], p[k, 4], p[k, 5], p[k, 6], p[k, 7])
 
 
-@primitive
-def _prefetch(_typing: Any, address: Any) -> Any:
-    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        for_reading = builder.inttoptr(values[0], cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))
-        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind), for_reading)
-
-    return types.void(types.intp), emit
-
-
 @inline_kernel
 def prefetch_partners(table: Floats, partners: Any, row: int) -> None:
     for lane in range(WIDTH):
-        _prefetch(table.ctypes.data + WIDTH * table.itemsize * np.int64(partners[row, lane]))
+        prefetch(table, partners[row, lane])
 
 
 @inline_kernel

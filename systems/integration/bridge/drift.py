@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
-from gravwell.engine.numerics.threads import in_parallel, serial_kernel, thread_count
+from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.systems.integration.bridge.groups import Groups
 from gravwell.systems.integration.compiled_forces import NO_FORCES
 from gravwell.systems.integration.hermite.blocks import NO_LEADER, Halt, Limits, Near, Trace, take_blocks
@@ -90,7 +91,7 @@ def drift(
     return states, first
 
 
-@serial_kernel
+@lean_kernel
 def _take_in(start: Start, group: int, members: Ints, state: State) -> None:
     first, end = start.groups.starts[group], start.groups.starts[group + 1]
     middle = first + start.groups.sources[group]
@@ -98,7 +99,7 @@ def _take_in(start: Start, group: int, members: Ints, state: State) -> None:
     fill(state, start.laws, start.position, start.velocity, sources, followers, start.time, start.step)
 
 
-@serial_kernel
+@lean_kernel
 def _drift_groups(
     start: Start,
     chosen: Ints,

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel, lean_kernel
+from gravwell.engine.numerics.jit import LEAN, kernel, lean_kernel
+from gravwell.engine.numerics.vectors import add_to_row, offset, square
 from gravwell.engine.physics.gravity import GravitySolver
 from gravwell.systems.integration.bridge.groups import Groups
 from gravwell.systems.integration.bridge.links import Crowd
@@ -86,20 +87,13 @@ def _add_inner_pulls(field: Floats, groups: Groups, position: Floats, gm: Floats
         members = groups.rows[groups.starts[group] : groups.starts[group + 1]]
         for a in members[: groups.sources[group]]:
             for b in members[: len(members) if gm[a] else 0]:
-                x, y, z = (
-                    position[a, 0] - position[b, 0],
-                    position[a, 1] - position[b, 1],
-                    position[a, 2] - position[b, 2],
-                )
-                if x or y or z:
-                    r2 = x * x + y * y + z * z + softening**2
-                    pull = gm[a] / (r2 * math.sqrt(r2))
-                    field[b, 0] += pull * x
-                    field[b, 1] += pull * y
-                    field[b, 2] += pull * z
+                r = offset(position, b, a)
+                if r[0] or r[1] or r[2]:
+                    r2 = square(r) + softening**2
+                    add_to_row(field, b, gm[a] / (r2 * math.sqrt(r2)), r)
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz"}, _nrt=False)
+@kernel(**LEAN, fastmath={"reassoc", "contract", "nsz"})
 def _sum_tide(bodies: Floats, at: int, s: float, softening: float, tensor: Floats) -> None:
     """`bodies` has lines for the position, the travel and G m. They have gone a share `s` of the way."""
     centre = bodies[0, at] + s * bodies[3, at], bodies[1, at] + s * bodies[4, at], bodies[2, at] + s * bodies[5, at]

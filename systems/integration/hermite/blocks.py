@@ -7,7 +7,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import piece_coefficients
-from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
 from gravwell.systems.integration.broad_phase import MARGIN, Spheres, may_touch
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.dense_output import Selection, read_states
@@ -80,7 +80,7 @@ class Limits(NamedTuple):
 NO_LEADER = Knots.blank(0, 0)
 
 
-@serial_kernel
+@lean_kernel
 def take_blocks(
     state: State, laws: Laws, others: Others, leader: Knots, near: Near, trace: Trace, limits: Limits
 ) -> tuple[int, int, int, float]:
@@ -134,7 +134,7 @@ def take_blocks(
             record(state, trace, clock[at.NOW])
 
 
-@serial_kernel
+@lean_kernel
 def record(state: State, trace: Trace, time: float) -> None:
     knot = int(trace.progress[0])
     trace.times[knot] = time

@@ -1,8 +1,9 @@
 """Marks the bodies that may touch another within their next step. Only those are searched for contacts."""
 
-from gravwell.engine.numerics.lanes import WIDTH, eight, minus, repeated, square
+from gravwell.engine.numerics.jit import inner_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, repeated
 from gravwell.engine.numerics.simd import bits, load_eight, sqrt
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.vectors import minus, square
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.tables import Bodies, State
 

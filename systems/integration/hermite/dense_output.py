@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import WIDTH, add, eight, put_eight, square
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, put_eight
 from gravwell.engine.numerics.simd import load_eight
-from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
+from gravwell.engine.numerics.vectors import add_scaled, square
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.pairs import relative_motion
 from gravwell.systems.integration.hermite.tables import State
@@ -33,7 +34,7 @@ class Selection(NamedTuple):
         return cls(places, has_followers, least_period, 7, np.empty((9, WIDTH)))
 
 
-@serial_kernel
+@lean_kernel
 def read_states(state: State, time: float, chosen: Selection, states: Floats) -> float:
     """Fill (3, n, 3) with positions, velocities and accelerations. Returns when the pairs among them next need it."""
     clock, due = state.clock, np.inf
@@ -68,7 +69,7 @@ def _extrapolate(table: Floats, first: int, time: float, unit: float, chosen: Se
     for k in range(3):
         total = eight(table, 3 * chosen.degree, first)
         for order in range(chosen.degree - 1, k - 1, -1):
-            total = add(eight(table, 3 * order, first), h * (1 / (order + 1 - k)), total)
+            total = add_scaled(eight(table, 3 * order, first), h * (1 / (order + 1 - k)), total)
         put_eight(chosen.spare, 3 * k, 0, total)
 
 

@@ -7,8 +7,9 @@ import numba
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import one, square
-from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import one
+from gravwell.engine.numerics.vectors import square
 from gravwell.engine.physics.external import TOTALS, measure_rates
 from gravwell.systems.integration.compiled_forces import ForceTable, accelerate, accelerate_by_others, has_others
 from gravwell.systems.integration.hermite import tables as at
@@ -180,7 +181,7 @@ def account(state: State, others: Others, slot: int, span: float, external: Floa
             external[k] += abs(span) * clock[at.UNIT] / 2 * others.rates[k]
 
 
-@serial_kernel
+@lean_kernel
 def account_up_to(state: State, others: Others, time: float, external: Floats) -> None:
     for slot in range(int(state.clock[at.SOURCES]) if has_others(others.forces) else 0):
         account(state, others, slot, time - state.sources.table[at.TIME, slot], external)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
 from gravwell.systems.integration.compiled_forces import accelerate_among
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.other_forces import BATCH, SPACING, WIDEST_RATIO, Others

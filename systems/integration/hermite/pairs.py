@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from gravwell.engine.astro.kepler import kepler_drift
+from gravwell.engine.astro.kepler import inverse_axis, kepler_drift
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.lanes import Vector, add, inner, minus, one, put_one, scaled, square
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel
+from gravwell.engine.numerics.lanes import one, put_one
+from gravwell.engine.numerics.vectors import Triple, add_scaled, dot, minus, norm, scaled, square
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.broad_phase import mark_near
 from gravwell.systems.integration.hermite.pulls import add_tide, forget_pulls, pull_on_one
@@ -37,11 +38,11 @@ def part_and_join(state: State, laws: Laws, due: int) -> bool:
 
 
 @inner_kernel
-def relative_motion(table: Floats, slot: int, time: float, unit: float) -> tuple[Vector, Vector, Vector]:
+def relative_motion(table: Floats, slot: int, time: float, unit: float) -> tuple[Triple, Triple, Triple]:
     """The partner's position, velocity and acceleration, from the pair's first member."""
     gm, since = table[at.GM, slot], (time - table[at.EPOCH, slot]) * unit
     x, v = kepler_drift(gm, one(table, at.PAIR_X, slot), one(table, at.PAIR_V, slot), since)
-    return x, v, scaled(-gm / (square(x) * math.sqrt(square(x))), x)
+    return x, v, scaled(-gm / (square(x) * norm(x)), x)
 
 
 @inner_kernel
@@ -57,7 +58,7 @@ def resolve_pairs(state: State, laws: Laws) -> None:
             share, motion = table[at.PARTNER_SHARE, slot], relative_motion(table, slot, clock[at.NEXT], clock[at.UNIT])
             for place, weight, row in ((partner, 1 - share, at.PARTNER), (slot, -share, at.ROW)):
                 for k in range(3):
-                    put_one(resolved, 3 * k, place, add(one(scratch, 3 * k, slot), weight, motion[k]))
+                    put_one(resolved, 3 * k, place, add_scaled(one(scratch, 3 * k, slot), weight, motion[k]))
                 resolved[at.PREDICTED_GM, place] = laws.gm[int(table[row, slot])]
                 resolved[at.PREDICTED_REACH, place] = _reach(laws, table[row, slot])
             resolved[at.NEW, partner - count] = slot
@@ -107,8 +108,8 @@ def _try_to_join(state: State, laws: Laws, slot: int) -> bool:
     x = minus(one(table, at.X, partner), one(table, at.X, slot))
     v = minus(one(table, at.V, partner), one(table, at.V, slot))
     gm = table[at.GM, slot] + table[at.GM, partner]
-    axis = 1 / (2 / math.sqrt(square(x)) - square(v) / gm)
-    apocentre = axis * (1 + math.sqrt(max(1 - (square(x) * square(v) - inner(x, v) ** 2) / (gm * axis), 0.0)))
+    axis = 1 / inverse_axis(x, v, gm)
+    apocentre = axis * (1 + math.sqrt(max(1 - (square(x) * square(v) - dot(x, v) ** 2) / (gm * axis), 0.0)))
     if not (axis > 0 and 2 * axis - apocentre > 1.001 * (table[at.REACH, slot] + table[at.REACH, partner])):
         return False
     reach = apocentre + max(table[at.REACH, slot], table[at.REACH, partner]) if len(laws.reach) else 0.0
@@ -156,7 +157,7 @@ def _part(state: State, laws: Laws, slot: int) -> None:
         table[field, partner] = table[field, slot]
     for place, weight, row in ((partner, 1 - share, table[at.PARTNER, slot]), (slot, -share, table[at.ROW, slot])):
         for k in range(3):
-            put_one(table, 3 * k, place, add(one(table, 3 * k, place), weight, motion[k]))
+            put_one(table, 3 * k, place, add_scaled(one(table, 3 * k, place), weight, motion[k]))
         table[at.ROW, place], table[at.APOCENTRE, place] = row, 0.0
         table[at.GM, place], table[at.REACH, place] = laws.gm[int(row)], _reach(laws, row)
     clock[at.SOURCES] += 1

@@ -2,31 +2,20 @@
 
 import numpy as np
 
+from gravwell.engine.numerics.alignment import align_stack
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.lanes import (
-    WIDTH,
-    Vector,
-    add,
-    eight,
-    inner,
-    larger,
-    minus,
-    put_eight,
-    repeated,
-    smaller,
-    square,
-)
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, larger, put_eight, repeated, smaller
 from gravwell.engine.numerics.simd import Lanes, greatest, load_eight, splat_eight, sqrt, store, total, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
-from gravwell.systems.integration.alignment import align_stack
+from gravwell.engine.numerics.vectors import Triple, add_scaled, dot, minus, square
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.tables import Laws
 
 FEW_SOURCES = 32  # up to this, followers go eight at a time past each source
 
-Motion = tuple[Vector, Vector, Vector, Lanes, Lanes]
+Motion = tuple[Triple, Triple, Triple, Lanes, Lanes]
 """Position, velocity, acceleration, G m and reach."""
-Sums = tuple[Vector, Vector, Vector, Lanes, Lanes, Lanes, Lanes]
+Sums = tuple[Triple, Triple, Triple, Lanes, Lanes, Lanes, Lanes]
 """The scratch fields from NEW to GAP."""
 
 
@@ -81,15 +70,19 @@ def _add_pull(sums: Sums, body: Motion, source: Motion, softening2: float, may_t
     r2 = square(x)
     is_apart = r2 > 0.0
     over = where(is_apart, 1.0 / (r2 + softening2), 0.0)
-    pull, alpha, passing = source[3] * over * sqrt(over), inner(x, v) * over, square(v) * over
-    beta = passing + inner(x, a) * over + alpha * alpha
-    jerk = add(v, -3.0 * alpha, x)
-    snap = add(add(a, -6.0 * alpha, jerk), -3.0 * beta, x)
+    pull, alpha, passing = source[3] * over * sqrt(over), dot(x, v) * over, square(v) * over
+    beta = passing + dot(x, a) * over + alpha * alpha
+    jerk = add_scaled(v, -3.0 * alpha, x)
+    snap = add_scaled(add_scaled(a, -6.0 * alpha, jerk), -3.0 * beta, x)
     gap = sums[6]
     if may_touch:  # a step closes at most half of the softened distance
         reach = body[4] + source[4]
         gap = smaller(where(is_apart, r2 - 12.0 * reach * reach - 2 * softening2, gap), gap)
-    acceleration, jerk, snap = add(sums[0], pull, x), add(sums[1], pull, jerk), add(sums[2], pull, snap)
+    acceleration, jerk, snap = (
+        add_scaled(sums[0], pull, x),
+        add_scaled(sums[1], pull, jerk),
+        add_scaled(sums[2], pull, snap),
+    )
     return acceleration, jerk, snap, larger(passing, sums[3]), larger(pull, sums[4]), larger(over, sums[5]), gap
 
 

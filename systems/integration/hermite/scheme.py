@@ -2,25 +2,12 @@
 
 import math
 
+from gravwell.engine.numerics.alignment import align_stack
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.lanes import (
-    WIDTH,
-    Vector,
-    add,
-    eight,
-    larger,
-    minus,
-    one,
-    plus,
-    put_eight,
-    put_where,
-    scaled,
-    smaller,
-    square,
-)
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, larger, one, put_eight, put_where, smaller
 from gravwell.engine.numerics.simd import Lanes, load_eight, splat_eight, sqrt, store, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
-from gravwell.systems.integration.alignment import align_stack
+from gravwell.engine.numerics.vectors import Triple, add_scaled, compensated_sum, minus, plus, scaled, square
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.tables import Bodies, Laws, shortest_step
 
@@ -53,10 +40,17 @@ def predict(bodies: Bodies, slots: range, clock: Floats) -> None:
         half, third, quarter = h * 0.5, h * (1 / 3), h * 0.25
         v, a, jerk = eight(table, at.V, slot), eight(table, at.A, slot), eight(table, at.JERK, slot)
         snap, crackle = eight(table, at.SNAP, slot), eight(table, at.CRACKLE, slot)
-        mean_v = add(v, half, add(a, third, add(jerk, quarter, add(snap, h * 0.2, crackle))))
-        put_eight(scratch, at.X, slot, add(eight(table, at.X, slot), h, mean_v))
-        put_eight(scratch, at.V, slot, add(v, h, add(a, half, add(jerk, third, add(snap, quarter, crackle)))))
-        put_eight(scratch, at.A, slot, add(a, h, add(jerk, half, add(snap, third, crackle))))
+        mean_v = add_scaled(
+            v, half, add_scaled(a, third, add_scaled(jerk, quarter, add_scaled(snap, h * 0.2, crackle)))
+        )
+        put_eight(scratch, at.X, slot, add_scaled(eight(table, at.X, slot), h, mean_v))
+        put_eight(
+            scratch,
+            at.V,
+            slot,
+            add_scaled(v, h, add_scaled(a, half, add_scaled(jerk, third, add_scaled(snap, quarter, crackle)))),
+        )
+        put_eight(scratch, at.A, slot, add_scaled(a, h, add_scaled(jerk, half, add_scaled(snap, third, crackle))))
         store(scratch, at.PREDICTED_GM, slot, load_eight(table, at.GM, slot))
         store(scratch, at.PREDICTED_REACH, slot, load_eight(table, at.REACH, slot))
 
@@ -80,11 +74,11 @@ def correct(bodies: Bodies, first: int, last: int, clock: Floats, laws: Laws, et
         # Sums and differences between the ends. From here on the nth derivative of the acceleration is times g^n.
         a_less, j_sum, j_less = minus(a, a0), scaled(g, plus(j, j0)), scaled(g, minus(j, j0))
         s_sum, s_less = scaled(g * g, plus(s, s0)), scaled(g * g, minus(s, s0))
-        dv = scaled(g, add(add(plus(a, a0), -0.4, j_less), 1 / 15, s_sum))
-        dx = scaled(h, add(add(v0, 0.5, dv), g, add(scaled(-0.2, a_less), 1 / 30, j_sum)))
+        dv = scaled(g, add_scaled(add_scaled(plus(a, a0), -0.4, j_less), 1 / 15, s_sum))
+        dx = scaled(h, add_scaled(add_scaled(v0, 0.5, dv), g, add_scaled(scaled(-0.2, a_less), 1 / 30, j_sum)))
         odd = minus(a_less, j_sum)
-        a5, a4 = add(scaled(22.5, odd), 7.5, s_less), scaled(1.5, minus(s_sum, j_less))
-        a3 = add(plus(add(scaled(-3.75, odd), -0.75, s_less), a4), 0.5, a5)
+        a5, a4 = add_scaled(scaled(22.5, odd), 7.5, s_less), scaled(1.5, minus(s_sum, j_less))
+        a3 = add_scaled(plus(add_scaled(scaled(-3.75, odd), -0.75, s_less), a4), 0.5, a5)
         a4, over = plus(a4, a5), 1.0 / g
         _accumulate(is_due, table, at.X, at.LOST_X, slot, dx)
         _accumulate(is_due, table, at.V, at.LOST_V, slot, dv)
@@ -114,12 +108,10 @@ def correct(bodies: Bodies, first: int, last: int, clock: Floats, laws: Laws, et
 
 
 @inline_kernel
-def _accumulate(chosen: Lanes, table: Floats, field: int, lost: int, slot: int, change: Vector) -> None:
-    """A compensated sum (Kahan 1965)."""
-    old, change = eight(table, field, slot), plus(change, eight(table, lost, slot))
-    new = plus(old, change)
+def _accumulate(chosen: Lanes, table: Floats, field: int, lost: int, slot: int, change: Triple) -> None:
+    new, dropped = compensated_sum(eight(table, field, slot), plus(change, eight(table, lost, slot)))
     put_where(chosen, table, field, slot, new)
-    put_where(chosen, table, lost, slot, minus(change, minus(new, old)))
+    put_where(chosen, table, lost, slot, dropped)
 
 
 @inline_kernel

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
 from gravwell.engine.numerics.lanes import WIDTH
-from gravwell.engine.numerics.threads import inner_kernel, serial_kernel, share
+from gravwell.engine.numerics.threads import share
 from gravwell.systems.integration.compiled_forces import has_others
 from gravwell.systems.integration.hermite import tables as at
 from gravwell.systems.integration.hermite.broad_phase import mark_near
@@ -63,7 +64,7 @@ def prepare(state: State, laws: Laws, others: Others, due: Due) -> bool:
     return True
 
 
-@serial_kernel
+@lean_kernel
 def step(part: int, parts: int, state: State, laws: Laws, others: Others, due: Due) -> None:
     """One thread's share. No body's result depends on another's, so the shares do not matter."""
     first, last = share(part, parts, 0, padded(due[0]) // WIDTH)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gravwell.engine.numerics.alignment import aligned_zeros
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
 from gravwell.engine.numerics.lanes import WIDTH
-from gravwell.engine.numerics.threads import inner_kernel, serial_kernel
 from gravwell.engine.physics.external import TOTALS
-from gravwell.systems.integration.alignment import aligned_zeros
 from gravwell.systems.integration.radau.substeps import RESOLUTION
 
 # Fields of a table. First the position and its seven derivatives at TIME, and what rounding has dropped.
@@ -106,10 +106,10 @@ NO_TIDE = np.empty((0, 3, 3))
 
 def _table(fields: int, bodies: int) -> Floats:
     """Its lines start on cache lines, an odd number of them apart, so that they do not evict each other."""
-    return aligned_zeros(fields, (-(-bodies // WIDTH) | 1) * WIDTH)
+    return aligned_zeros((fields, (-(-bodies // WIDTH) | 1) * WIDTH))
 
 
-@serial_kernel
+@lean_kernel
 def fill(
     state: State,
     laws: Laws,

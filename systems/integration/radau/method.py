@@ -11,13 +11,13 @@ from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.physics.gravity import gravity_is_exact
-from gravwell.engine.physics.integrator import Coaster
+from gravwell.engine.physics.integrator import ShortRunner
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.systems.integration import diagnosis
 from gravwell.systems.integration.compiled_forces import ForceTable, force_table
 from gravwell.systems.integration.method import Knots, Method
-from gravwell.systems.integration.radau.coaster import RadauCoaster
 from gravwell.systems.integration.radau.collocation import Nodes, Substep
+from gravwell.systems.integration.radau.short_runs import RadauShortRunner
 from gravwell.systems.integration.radau.stretch import Stretch
 from gravwell.systems.integration.radau.substeps import MEAN_STEP
 
@@ -46,9 +46,9 @@ class Radau(Method):
         self.remember(stretch)
         return path
 
-    def coaster(self, world: World) -> Coaster | None:
+    def short_runner(self, world: World) -> ShortRunner | None:
         with force_table(world) as forces:
-            return RadauCoaster(self.stretch(world, forces), self.remember) if forces.all_compiled else None
+            return RadauShortRunner(self.stretch(world, forces), self.remember) if forces.all_compiled else None
 
     def remember(self, stretch: Stretch) -> None:
         self.memory.stalls, self.memory.arrays = stretch.stalls, stretch.remembered()

@@ -6,6 +6,7 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.vectors import square, vector_at
 from gravwell.systems.integration.radau.collocation import DEGREE
 
 SHARE_OF_TIMESCALE = (5040 * 1e-9) ** (1 / 7)  # IAS15's epsilon = 1e-9
@@ -20,10 +21,11 @@ def longest_step(h: float, b: Floats, start: Floats, end: Floats, velocity: Floa
     """From the accelerations at both ends and the velocity at the second. NaN if the state is not finite."""
     strongest = 0.0
     for body in range(len(end)):
-        strongest = max(strongest, _squared(end, body))
+        strongest = max(strongest, square(vector_at(end, body)))
     shortest = np.inf  # the squared timescale, in substeps
     for body in range(len(end)):
-        a2 = _squared(end, body) + WEAKEST_PULL**2 * strongest + (WEAKEST_KICK / h) ** 2 * _squared(velocity, body)
+        a2 = square(vector_at(end, body)) + WEAKEST_PULL**2 * strongest
+        a2 += (WEAKEST_KICK / h) ** 2 * square(vector_at(velocity, body))
         jerk2 = snap2 = sixth2 = seventh2 = 0.0
         for i in range(3 * body, 3 * body + 3):
             jerk = snap = 0.0
@@ -39,7 +41,7 @@ def longest_step(h: float, b: Floats, start: Floats, end: Floats, velocity: Floa
         timescale2 = 2 * a2 / (jerk2 + math.sqrt(snap2) * math.sqrt(a2))  # Pham, Rein & Spiegel (2024)
         if timescale2 < shortest:
             # That rule falls to zero where an acceleration passes through zero. The highest derivatives do not.
-            a2 = max(a2, _squared(start, body))
+            a2 = max(a2, square(vector_at(start, body)))
             shortest = min(shortest, max(timescale2, min((a2 / sixth2) ** (1 / 6), (a2 / seventh2) ** (1 / 7))))
     return SHARE_OF_TIMESCALE * math.sqrt(shortest) * abs(h)
 
@@ -49,7 +51,7 @@ def force_jumps(h: float, b: Floats, start: Floats, end: Floats, velocity: Float
     """Whether a force has switched on or off: then the polynomial misses the acceleration at the end."""
     strongest = 0.0
     for body in range(len(end)):
-        strongest = max(strongest, _squared(end, body))
+        strongest = max(strongest, square(vector_at(end, body)))
     for body in range(len(end)):
         miss2 = 0.0
         for axis in range(3):
@@ -57,12 +59,7 @@ def force_jumps(h: float, b: Floats, start: Floats, end: Floats, velocity: Float
             for k in range(DEGREE):
                 miss += b[k, 3 * body + axis]
             miss2 += miss * miss
-        a2 = _squared(start, body) + _squared(end, body) + WEAKEST_PULL**2 * strongest
-        if miss2 > JUMP**2 * a2 and miss2 > (HARMLESS_JUMP / h) ** 2 * _squared(velocity, body):
+        a2 = square(vector_at(start, body)) + square(vector_at(end, body)) + WEAKEST_PULL**2 * strongest
+        if miss2 > JUMP**2 * a2 and miss2 > (HARMLESS_JUMP / h) ** 2 * square(vector_at(velocity, body)):
             return True
     return False
-
-
-@lean_kernel
-def _squared(vectors: Floats, row: int) -> float:
-    return float(vectors[row, 0] ** 2 + vectors[row, 1] ** 2 + vectors[row, 2] ** 2)

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel
 from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
 from gravwell.systems.integration.wisdom_holman.interaction import interact, kernel_shift
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces, add_other_forces

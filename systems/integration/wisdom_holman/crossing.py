@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, kernel, lean_kernel
+from gravwell.engine.numerics.vectors import offset, square
 from gravwell.engine.physics.external import TOTALS
 from gravwell.systems.integration.broad_phase import MARGIN, Spheres
 from gravwell.systems.integration.compiled_forces import ForceTable
@@ -15,9 +15,9 @@ from gravwell.systems.integration.method import Knots
 from gravwell.systems.integration.radau.collocation import DEGREE, Nodes, Substep, evaluate_knot, integrate
 from gravwell.systems.integration.radau.step_size import SHARE_OF_TIMESCALE
 from gravwell.systems.integration.radau.substeps import PACE, STEP, Halt, take_substeps
-from gravwell.systems.integration.wisdom_holman.handover import Bodies
 from gravwell.systems.integration.wisdom_holman.log import Log, log_substep
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces, aim_at
+from gravwell.systems.integration.wisdom_holman.switching import Bodies
 from gravwell.systems.integration.wisdom_holman.table import ADAPTIVE, GM, REACH
 
 _BOLDNESS = 1.5  # a substep is accepted at up to twice its proper length
@@ -126,9 +126,7 @@ def _first_step(bodies: Bodies, rows: Ints) -> float:
         if not gm:
             break
         for row in rows:
-            d2 = 0.0
-            for axis in range(3):
-                d2 += (position[row, axis] - position[source, axis]) ** 2
+            d2 = square(offset(position, source, row))
             fastest = max(fastest, gm / (d2 * math.sqrt(d2)) if d2 else 0.0)
     return float(_BOLDNESS * SHARE_OF_TIMESCALE / math.sqrt(fastest))
 

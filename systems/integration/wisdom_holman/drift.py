@@ -4,9 +4,10 @@ import math
 
 from gravwell.engine.astro.kepler import kepler_drift
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import Vector, add, eight, inner, minus, one, plus, put_eight
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import eight, one, put_eight, put_one
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, magnitude, sqrt
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.vectors import add_scaled, compensated_sum, dot, square
 from gravwell.systems.integration.wisdom_holman.table import (
     BLOCK,
     HELIO_V,
@@ -35,19 +36,19 @@ def kick_and_drift(table: Floats, blocks: Ints, kick: float, time: float) -> Non
         table[X + axis, STAR] += time * table[V + axis, STAR]
     for block in blocks[1:]:
         x, mu = eight(table, X, block), load_eight(table, MU, block)
-        gain = add(eight(table, LOST_V, block), kick, eight(table, KICK, block))
-        v, lost_v = _compensated(eight(table, V, block), gain)
-        r0 = sqrt(inner(x, x))
-        over_r0, eta = 1.0 / r0, inner(x, v)
-        beta = 2.0 * mu * over_r0 - inner(v, v)
+        gain = add_scaled(eight(table, LOST_V, block), kick, eight(table, KICK, block))
+        v, lost_v = compensated_sum(eight(table, V, block), gain)
+        r0 = sqrt(square(x))
+        over_r0, eta = 1.0 / r0, dot(x, v)
+        beta = 2.0 * mu * over_r0 - square(v)
         zeta = mu - beta * r0
         g1, g2, settled = _solve(r0, over_r0, eta, beta, zeta, time)
         mu_over_r = mu / (r0 + eta * g1 + zeta * g2)
         # Gauss's functions, f and dg less 1. This form of g keeps the body on its orbit whatever the anomaly's error.
         f, g = 0.0 - mu * over_r0 * g2, r0 * g1 + eta * g2
         df, dg = 0.0 - mu_over_r * (over_r0 * g1), 0.0 - mu_over_r * g2
-        new_x, lost_x = _compensated(x, add(add(eight(table, LOST_X, block), f, x), g, v))
-        new_v, lost_v = _compensated(v, add(add(lost_v, dg, v), df, x))
+        new_x, lost_x = compensated_sum(x, add_scaled(add_scaled(eight(table, LOST_X, block), f, x), g, v))
+        new_v, lost_v = compensated_sum(v, add_scaled(add_scaled(lost_v, dg, v), df, x))
         put_eight(table, X, block, new_x)
         put_eight(table, V, block, new_v)
         put_eight(table, LOST_X, block, lost_x)
@@ -91,19 +92,13 @@ def _series(c: tuple[float, ...], z: Lanes) -> Lanes:
     return c[0] + z * ((c[1] + z * c[2]) + z2 * (c[3] + z * c[4]) + z2 * z2 * ((c[5] + z * c[6]) + z2 * c[7]))
 
 
-@inline_kernel
-def _compensated(start: Vector, gain: Vector) -> tuple[Vector, Vector]:
-    """The sum, and what rounding drops from it (Kahan 1965)."""
-    total = plus(start, gain)
-    return total, minus(gain, minus(total, start))
-
-
 @inner_kernel
 def _drift_one_by_one(table: Floats, block: int, settled: int, time: float) -> None:
     for column in range(block, block + BLOCK):
         if not settled >> (column - block) & 1:
             start = one(table, HELIO_X, column), one(table, HELIO_V, column)
             x, v = kepler_drift(table[MU, column], start[0], start[1], time)
+            put_one(table, X, column, x)
+            put_one(table, V, column, v)
             for axis in range(3):
-                table[X + axis, column], table[V + axis, column] = x[axis], v[axis]
                 table[LOST_X + axis, column] = table[LOST_V + axis, column] = 0.0

@@ -6,9 +6,10 @@ The tests look some steps ahead and behind, since the corrector that hands a bod
 import math
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import Vector, add, eight, inner, minus, one
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import eight, one
 from gravwell.engine.numerics.simd import Lanes, bits, load_eight, splat_eight, sqrt, store, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.vectors import Triple, add_scaled, dot, minus, norm, square
 from gravwell.systems.integration.wisdom_holman.table import (
     BLOCK,
     GM,
@@ -45,14 +46,14 @@ def mark_rough(table: Floats, plan: Plan, blocks: Ints, sized: Ints) -> int:
     for place in range(1, len(blocks)):
         block = blocks[place]
         x, v = eight(table, HELIO_X, block), eight(table, HELIO_V, block)
-        row, reach, r2 = load_eight(table, ROW, block), load_eight(table, REACH, block), inner(x, x)
+        row, reach, r2 = load_eight(table, ROW, block), load_eight(table, REACH, block), square(x)
         depth = table[GM, STAR] / sqrt(r2)
         hill = 3 / _HILL_RADII**3 * depth / r2
         strongest = where(hill < most, hill, most)  # the most GM / d^3 of a planet
         close, passing = _meets_star(table, plan, x, v, eight(table, X, block), reach, depth), 0
         for planet in range(BLOCK, BLOCK + plan.planets):
             offset = minus(one(table, HELIO_X, planet), x)
-            d2 = where(row == table[ROW, planet], math.inf, inner(offset, offset))
+            d2 = where(row == table[ROW, planet], math.inf, square(offset))
             close |= bits((strongest * d2) * (strongest * d2) * d2 < table[GM, planet] ** 2)
             passing |= _are_passing(table, planet, d2, v, reach, plan)
         store(table, ROUGH, block, splat_eight(0.0))
@@ -72,7 +73,7 @@ def _mark_massless_pairs(table: Floats, plan: Plan, blocks: Ints, sized: Ints) -
                 continue
             offset = minus(one(table, HELIO_X, other), eight(table, HELIO_X, block))
             v = eight(table, HELIO_V, block)
-            passing = _are_passing(table, other, inner(offset, offset), v, reach, plan)
+            passing = _are_passing(table, other, square(offset), v, reach, plan)
             for lane in range(BLOCK if passing else 0):
                 column = block + lane
                 if passing >> lane & 1 and table[ROW, column] >= 0 and _passage_matters(table, column, other, plan.dt):
@@ -82,25 +83,25 @@ def _mark_massless_pairs(table: Floats, plan: Plan, blocks: Ints, sized: Ints) -
 
 
 @inline_kernel
-def _meets_star(table: Floats, plan: Plan, x: Vector, v: Vector, own: Vector, reach: Lanes, depth: Lanes) -> int:
+def _meets_star(table: Floats, plan: Plan, x: Triple, v: Triple, own: Triple, reach: Lanes, depth: Lanes) -> int:
     """`depth` is GM / r."""
-    r2, v2, eta, dt2 = inner(x, x), inner(v, v), inner(x, v), plan.dt * plan.dt
+    r2, v2, eta, dt2 = square(x), square(v), dot(x, v), plan.dt * plan.dt
     surface = _CLEARANCE * (reach + table[REACH, STAR])
     q = where(surface > plan.closest, surface, plan.closest)
     # The orbit reaches q if it has the energy there to carry its angular momentum.
     dives = bits(r2 * v2 - eta * eta < q * (q * (v2 - 2.0 * depth) + 2 * table[GM, STAR]))
     soon = bits(r2 < 2.0 * surface * surface + _DIVE_STEPS**2 * dt2 * (v2 + depth))
     centre = minus(x, own)
-    is_off_centre = bits(inner(centre, centre) > _OFF_CENTRE**2 * r2)
+    is_off_centre = bits(square(centre) > _OFF_CENTRE**2 * r2)
     return int((dives & soon) | bits(r2 < q * q) | bits(r2 < _FLYBY_STEPS**2 * dt2 * v2) | is_off_centre)
 
 
 @inline_kernel
-def _are_passing(table: Floats, other: int, d2: Lanes, v: Vector, reach: Lanes, plan: Plan) -> int:
+def _are_passing(table: Floats, other: int, d2: Lanes, v: Triple, reach: Lanes, plan: Plan) -> int:
     """A pair that is not cannot touch within the step."""
     rate, together = minus(one(table, HELIO_V, other), v), reach + table[REACH, other]
     span = (_COARSE_PASSAGE_STEPS if plan.is_coarse else _PASSAGE_STEPS) * plan.dt
-    return int(bits(d2 < span * span * inner(rate, rate) + 4.0 * together * together))
+    return int(bits(d2 < span * span * square(rate) + 4.0 * together * together))
 
 
 @inner_kernel
@@ -122,12 +123,12 @@ def _passage_matters(table: Floats, column: int, other: int, dt: float) -> bool:
     x = one(table, HELIO_X, column)
     offset = minus(one(table, HELIO_X, other), x)
     rate = minus(one(table, HELIO_V, other), one(table, HELIO_V, column))
-    d2, speed2, reach = inner(offset, offset), inner(rate, rate), table[REACH, column] + table[REACH, other]
+    d2, speed2, reach = square(offset), square(rate), table[REACH, column] + table[REACH, other]
     if column == other or d2 >= (_PASSAGE_STEPS * dt) ** 2 * speed2 + 4 * reach * reach:
         return False
-    when = min(max(-inner(offset, rate) / speed2, -1.5 * abs(dt)), 1.5 * abs(dt)) if speed2 else 0.0
-    miss, r = add(offset, when, rate), math.sqrt(inner(x, x))
+    when = min(max(-dot(offset, rate) / speed2, -1.5 * abs(dt)), 1.5 * abs(dt)) if speed2 else 0.0
+    miss, r = add_scaled(offset, when, rate), norm(x)
     depth = table[GM, STAR] / r
     bend = 2 * depth * (dt / r) ** 2 * (math.sqrt(d2) + abs(dt) * math.sqrt(speed2))  # by the star's tide
-    nearest = max(math.sqrt(inner(miss, miss)) - bend, 0.0)
+    nearest = max(norm(miss) - bend, 0.0)
     return bool(nearest < _CLEARANCE * reach or table[GM, other] * abs(dt) > _SLIGHT * math.sqrt(depth) * nearest**2)

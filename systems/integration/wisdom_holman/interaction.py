@@ -3,9 +3,10 @@
 import math
 
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import add, eight, inner, minus, one, put_eight, put_one, scaled
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import eight, one, put_eight, put_one
 from gravwell.engine.numerics.simd import load_eight, sqrt, total, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
+from gravwell.engine.numerics.vectors import add_scaled, minus, scaled, square
 from gravwell.systems.integration.wisdom_holman.table import (
     BLOCK,
     GM,
@@ -40,7 +41,7 @@ def interact(table: Floats, plan: Plan, blocks: Ints, shift: float) -> None:
     if shift:
         for block in blocks[1:]:
             x, kick = eight(table, X, block), eight(table, KICK, block)
-            put_eight(table, SHIFTED, block, add(x, shift * plan.dt * plan.dt, kick))
+            put_eight(table, SHIFTED, block, add_scaled(x, shift * plan.dt * plan.dt, kick))
         _pull(table, plan, blocks, SHIFTED, SHIFTED_HELIO)
 
 
@@ -51,7 +52,7 @@ def _pull(table: Floats, plan: Plan, blocks: Ints, jacobi: int, heliocentric: in
     for place in range(1, len(blocks)):
         block = blocks[place]
         x, own = eight(table, heliocentric, block), eight(table, jacobi, block)
-        row, r2, own2 = load_eight(table, ROW, block), inner(x, x), inner(own, own)
+        row, r2, own2 = load_eight(table, ROW, block), square(x), square(own)
         over_r3 = 1.0 / (r2 * sqrt(r2))
         put_eight(table, KICK, block, scaled(load_eight(table, MU, block) / (own2 * sqrt(own2)), own))
         if place < plan.heavy:
@@ -60,8 +61,8 @@ def _pull(table: Floats, plan: Plan, blocks: Ints, jacobi: int, heliocentric: in
         pull = scaled(-table[GM, STAR] * over_r3, x)
         for planet in range(BLOCK, BLOCK + plan.planets):
             offset = minus(one(table, heliocentric, planet), x)
-            d2 = where(row == table[ROW, planet], math.inf, inner(offset, offset))
-            pull = add(pull, table[GM, planet] / (d2 * sqrt(d2)), offset)
+            d2 = where(row == table[ROW, planet], math.inf, square(offset))
+            pull = add_scaled(pull, table[GM, planet] / (d2 * sqrt(d2)), offset)
         put_eight(table, PULL, block, pull)
     put_one(table, PULL, STAR, on_star)
     add_as_jacobi(table, plan, blocks, PULL, KICK)

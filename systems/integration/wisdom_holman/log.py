@@ -9,9 +9,9 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Ints
 from gravwell.engine.numerics.hermite import slope_at, value_at
-from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.lanes import add, minus, one
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import one
+from gravwell.engine.numerics.vectors import add_scaled, minus, plus, put_vector, vector_at
 from gravwell.systems.integration.wisdom_holman.table import ADAPTIVE, HELIO_V, HELIO_X, KICK, STAR, V, X
 
 _MOST_STATES = 500_000  # in one log, but for its room for substeps: 24 MB
@@ -53,17 +53,16 @@ def log_tick(log: Log, time: float, table: Floats, real: Floats, columns: Ints, 
     star_v = minus(one(table, V, STAR), one(table, HELIO_V, STAR))
     points = log.states[0, knot], log.states[1, knot]
     for place in range(len(log.rows)):
-        row = np.uint64(log.rows[place])  # unsigned, an index needs no test for wrapping round
+        row: Any = np.uint64(log.rows[place])  # unsigned, an index needs no test for wrapping round
         column: Any = np.uint64(columns[row])
         x, v = star_x, star_v
         if table[ADAPTIVE, column]:
-            x = real[0, row, 0], real[0, row, 1], real[0, row, 2]
-            v = real[1, row, 0], real[1, row, 1], real[1, row, 2]
+            x, v = vector_at(real[0], row), vector_at(real[1], row)
         elif column:
-            x = add(x, 1.0, one(table, HELIO_X, column))
-            v = add(add(v, 1.0, one(table, HELIO_V, column)), dt / 2, one(table, KICK, column))
-        points[0][place, 0], points[0][place, 1], points[0][place, 2] = x
-        points[1][place, 0], points[1][place, 1], points[1][place, 2] = v
+            x = plus(x, one(table, HELIO_X, column))
+            v = add_scaled(plus(v, one(table, HELIO_V, column)), dt / 2, one(table, KICK, column))
+        put_vector(points[0], place, x)
+        put_vector(points[1], place, v)
 
 
 @inner_kernel

@@ -12,13 +12,13 @@ import numpy as np
 from gravwell.engine.errors import SceneError, SimulationError
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.physics.integrator import Coaster
+from gravwell.engine.physics.integrator import ShortRunner
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.physics.paths.watching import is_uneventful, watched_rows
 from gravwell.systems.integration.method import Method
-from gravwell.systems.integration.wisdom_holman.coaster import MapCoaster
 from gravwell.systems.integration.wisdom_holman.log import NO_LOG
 from gravwell.systems.integration.wisdom_holman.other_forces import forces_of
+from gravwell.systems.integration.wisdom_holman.short_runs import MapShortRunner
 from gravwell.systems.integration.wisdom_holman.stepper import Stepper
 from gravwell.systems.integration.wisdom_holman.stretch import Stretch
 from gravwell.systems.integration.wisdom_holman.suitability import (
@@ -62,13 +62,13 @@ class WisdomHolman(Method):
         self._keep(stretch)
         return path
 
-    def coaster(self, world: World) -> Coaster | None:
+    def short_runner(self, world: World) -> ShortRunner | None:
         if not (self._last and self._last.forces.of_group.all_compiled) or self.memory.arrays["map"][ADAPTIVE].any():
             return None
         with forces_of(world) as forces:
             stretch = Stretch(world, forces, self.memory, None, self._last.log, watched_rows(world))
         is_on_grid = stretch.is_under_way and stretch.start.dt == stretch.dt
-        return MapCoaster(world, stretch, self._keep) if is_on_grid else None
+        return MapShortRunner(world, stretch, self._keep) if is_on_grid else None
 
     def _keep(self, stretch: Stretch) -> None:
         self.memory.stalls, self.memory.arrays, self._last = stretch.stalls, stretch.remembered, stretch

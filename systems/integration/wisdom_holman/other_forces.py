@@ -8,9 +8,9 @@ import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import lean_kernel
-from gravwell.engine.numerics.lanes import inner, one
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, lean_kernel
+from gravwell.engine.numerics.lanes import one
+from gravwell.engine.numerics.vectors import square
 from gravwell.engine.physics.external import TOTALS, measure_rates
 from gravwell.systems.integration.compiled_forces import ForceTable, _address_of, accelerate_by_others, force_table
 from gravwell.systems.integration.wisdom_holman.encounters import MASSIVE, MASSLESS
@@ -126,8 +126,8 @@ def add_other_forces(
                 for axis in range(3):
                     table[PULL + axis, column] = acceleration[row, axis] - before[row, axis] if row >= 0 else 0.0
                 change, v = one(table, PULL, column), one(table, HELIO_V, column)
-                size2 = kick * kick * inner(change, change)
-                if not size2 < np.inf or (attempt and place and size2 > _STIFF**2 * inner(v, v)):
+                size2 = kick * kick * square(change)
+                if not size2 < np.inf or (attempt and place and size2 > _STIFF**2 * square(v)):
                     table[ROUGH, column] = 1.0
                     rough |= MASSIVE if place < plan.heavy else MASSLESS
         add_as_jacobi(table, plan, blocks, PULL, KICK)

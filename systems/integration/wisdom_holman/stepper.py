@@ -12,9 +12,9 @@ from gravwell.systems.integration.method import ContactSearch
 from gravwell.systems.integration.radau.substeps import MOST_ROUGH_STEPS, ROUGH_STEPS, Halt, accept
 from gravwell.systems.integration.wisdom_holman.crossing import Crossing, follow, move_on, open_crossing
 from gravwell.systems.integration.wisdom_holman.encounters import STAR_TURN
-from gravwell.systems.integration.wisdom_holman.handover import Bodies, sort_out, synchronize
 from gravwell.systems.integration.wisdom_holman.log import NO_LOG, Log
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces
+from gravwell.systems.integration.wisdom_holman.switching import Bodies, choose_methods, synchronize
 from gravwell.systems.integration.wisdom_holman.table import (
     ADAPTIVE,
     BLOCK,
@@ -109,7 +109,7 @@ class Stepper:
         bodies, plan, forces = self.bodies, self.plan, self.forces
         times = np.append(self.time, ends)
         if not bodies.table[MU, STAR]:  # a first step: a calm run then never waits for the substeps to compile
-            sort_out(bodies, plan, forces, self.time)
+            choose_methods(bodies, plan, forces, self.time)
         while len(times) > 1 and budget > 0 and log.filled[0] < log.enough:
             rows, done = NO_ROWS, 0
             if not (forces.has_others or bodies.table[ADAPTIVE].any()):

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gravwell.engine.numerics.alignment import aligned_zeros
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.lanes import WIDTH, add, eight, minus, one, put_eight, put_one
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
+from gravwell.engine.numerics.lanes import WIDTH, eight, one, put_eight, put_one
 from gravwell.engine.numerics.simd import load_eight
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
-from gravwell.systems.integration.alignment import aligned_zeros
+from gravwell.engine.numerics.vectors import add_scaled, minus, plus
 
 BLOCK = WIDTH
 
@@ -50,7 +51,7 @@ class Plan(NamedTuple):
 
 
 def blank_table(columns: int) -> Floats:
-    table = aligned_zeros(ROWS, columns)
+    table = aligned_zeros((ROWS, columns))
     table[X] = table[HELIO_X] = table[SHIFTED_HELIO] = _FAR
     return table
 
@@ -72,13 +73,12 @@ def to_heliocentric(table: Floats, plan: Plan, blocks: Ints, source: int, target
     centre = 0.0, 0.0, 0.0
     for column in range(BLOCK, BLOCK + plan.planets):
         jacobi = one(table, source, column)
-        for axis in range(3):
-            table[target + axis, column] = jacobi[axis] + centre[axis]
-        centre = add(centre, table[SHARE, column], jacobi)
+        put_one(table, target, column, plus(jacobi, centre))
+        centre = add_scaled(centre, table[SHARE, column], jacobi)
     put_one(table, target, STAR, centre)
     for block in blocks[plan.heavy :]:
         own = eight(table, source, block)
-        put_eight(table, target, block, add(own, load_eight(table, SHARE, block), centre))
+        put_eight(table, target, block, add_scaled(own, load_eight(table, SHARE, block), centre))
 
 
 @inner_kernel
@@ -89,11 +89,11 @@ def add_as_jacobi(table: Floats, plan: Plan, blocks: Ints, source: int, target: 
         jacobi = minus(one(table, source, column), centre)
         for axis in range(3):
             table[target + axis, column] += jacobi[axis]
-        centre = add(centre, table[SHARE, column], jacobi)
+        centre = add_scaled(centre, table[SHARE, column], jacobi)
     for axis in range(3):
         table[target + axis, STAR] += centre[axis]
     for block in blocks[plan.heavy :]:
-        centres = add(star, load_eight(table, SHARE, block), minus(centre, star))
+        centres = add_scaled(star, load_eight(table, SHARE, block), minus(centre, star))
         own = eight(table, source, block)
         put_eight(table, target, block, minus(eight(table, target, block), minus(centres, own)))
 

@@ -11,10 +11,10 @@ from gravwell.systems.integration.radau.substeps import Halt
 from gravwell.systems.integration.wisdom_holman.crossing import follow, open_crossing
 from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
 from gravwell.systems.integration.wisdom_holman.encounters import mark_rough
-from gravwell.systems.integration.wisdom_holman.handover import Bodies, sort_out
 from gravwell.systems.integration.wisdom_holman.interaction import interact, kernel_shift
 from gravwell.systems.integration.wisdom_holman.log import Log, log_tick
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces
+from gravwell.systems.integration.wisdom_holman.switching import Bodies, choose_methods, take_step
 from gravwell.systems.integration.wisdom_holman.table import ADAPTIVE, STAR, Plan
 
 CALM_TICKS = 64  # after which the plain loop takes over again
@@ -46,7 +46,7 @@ def mixed_ticks(
     for tick in range(len(times) - 1):
         if budget <= 0 or calm == CALM_TICKS or log.filled[0] >= log.enough:
             return tick, budget, bodies.blocks[:0]
-        rows = sort_out(bodies, plan, forces, times[tick])
+        rows = choose_methods(bodies, plan, forces, times[tick])
         log_tick(log, times[tick], bodies.table, bodies.real, bodies.columns, plan.dt)
         logged, after = log.filled[0], np.zeros((4, len(rows), 3))
         calm = 0 if len(rows) or forces.has_others else calm + 1
@@ -89,7 +89,4 @@ def finish_tick(bodies: Bodies, plan: Plan, rows: Ints, after: Floats) -> None:
         for part in range(4):
             for axis in range(3):
                 bodies.real[part, row, axis] = after[part, place, axis]
-    for k in range(TOTALS):
-        bodies.external[k] += bodies.external_gain[k]
-    if not bodies.table[ADAPTIVE, STAR]:
-        kick_and_drift(bodies.table, bodies.blocks, plan.dt, plan.dt)
+    take_step(bodies, plan)

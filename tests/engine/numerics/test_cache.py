@@ -4,6 +4,7 @@ import numba
 import pytest
 
 import gravwell
+from gravwell.engine.numerics.jit import kernel
 
 CODE = """
 import numba
@@ -57,3 +58,17 @@ def test_two_processes_that_save_at_once_do_not_mix_up_their_kernels(tmp_path, m
     monkeypatch.setattr(first, "_save_data", lambda *what: (second.save("float", "for floats"), write(*what)))
     first.save("int", "for ints")
     assert (first.load("int"), first.load("float")) == ("for ints", "for floats")
+
+
+@pytest.mark.slow
+def test_a_kernels_bits_do_not_depend_on_who_called_it_first():
+    @kernel(cache=False)
+    def rounded(x):
+        return (x + 1e20) - 1e20
+
+    @kernel(cache=False, fastmath=True)
+    def caller(x):
+        return rounded(x)
+
+    caller(1.0)
+    assert rounded(1.0) == 0

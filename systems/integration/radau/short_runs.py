@@ -1,13 +1,12 @@
 """The Gauss-Radau method for short calls in a row: the substeps that `advance` would take, all in one Stretch."""
 
 from collections.abc import Callable
-from typing import Any
 
-import numba
 import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import call_again
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.systems.integration.method import Knots
 from gravwell.systems.integration.radau.collocation import Substep, integrate
@@ -15,10 +14,9 @@ from gravwell.systems.integration.radau.stretch import Stretch
 from gravwell.systems.integration.radau.substeps import Halt, accept, take_substeps
 
 _DONE, _PAST = Halt.DONE.value, Halt.PAST.value
-_entry_points: dict[Any, Callable[..., Any]] = {}
 
 
-class RadauCoaster:
+class RadauShortRunner:
     """It leaves contacts and rough steps to `advance`, which meets them again at once."""
 
     def __init__(self, stretch: Stretch, remember: Callable[[Stretch], None]) -> None:
@@ -69,10 +67,3 @@ class RadauCoaster:
     def _show(self, *state: Floats) -> None:
         position, velocity, acceleration, external = self._shown
         position[...], velocity[...], acceleration[...], external[...] = state
-
-
-def call_again(kernel: Any, *arguments: object) -> Any:
-    """Their types never change, and finding those again would take longer than a substep of a few bodies."""
-    if kernel not in _entry_points:
-        _entry_points[kernel] = kernel.compile(tuple(map(numba.typeof, arguments)))
-    return _entry_points[kernel](*arguments)

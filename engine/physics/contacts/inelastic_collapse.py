@@ -1,4 +1,4 @@
-"""Bodies that are squeezed together bounce without end in a finite time. They are solved as one rigid group."""
+"""Bodies that are squeezed together bounce without end in a finite time. Such a jam is solved as one rigid group."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.lanes import inner, larger, minus, smaller, square
+from gravwell.engine.numerics.jit import lean_kernel
+from gravwell.engine.numerics.lanes import larger, smaller
 from gravwell.engine.numerics.simd import greatest, magnitude, single, splat_eight, sqrt, store, total, where
-from gravwell.engine.numerics.threads import in_parallel, serial_kernel, share
+from gravwell.engine.numerics.threads import in_parallel, share
+from gravwell.engine.numerics.vectors import dot, minus, square
 from gravwell.engine.physics.soft.law import spring
 from gravwell.engine.physics.soft.tables import NEARLY_ZERO, Neighbours, of_block, of_partners
 
-MOST_STEPS = 128  # between surveys
+MOST_STEPS = 128  # before the springs are set again
 # Radians of a spring's swing in one step. A gentle contact lasts 26 steps, and a steady load need only be stable.
 _TURN_AT_ONSET, _TURN_AT_PEAK, _TURN_AT_REST = 0.12, 0.38, 0.65
 _GRAZE = 4.0  # depths: a pair that will miss by less is taken to touch
@@ -26,7 +28,7 @@ class Springs(NamedTuple):
     """The angular frequency of a spring that has no speed of its own."""
 
 
-class Survey(NamedTuple):
+class Forecast(NamedTuple):
     pace: float
     """Steps in unit time."""
     fastest: float
@@ -39,16 +41,16 @@ class Survey(NamedTuple):
     """The energy in the springs grows by this times the square of `least_speed`."""
 
 
-def survey(
+def set_springs(
     states: Floats, traits: Floats, neighbours: Neighbours, springs: Springs, span: float, threads: int
-) -> Survey:
-    found = np.empty((len(neighbours.rows), len(Survey._fields)))
-    in_parallel(_survey, threads, states, traits, neighbours, springs, span, found)
-    return Survey._make([*found[:, :-1].max(axis=0).tolist(), float(found[:, -1].sum())])
+) -> Forecast:
+    found = np.empty((len(neighbours.rows), len(Forecast._fields)))
+    in_parallel(_set_springs, threads, states, traits, neighbours, springs, span, found)
+    return Forecast._make([*found[:, :-1].max(axis=0).tolist(), float(found[:, -1].sum())])
 
 
-@serial_kernel
-def _survey(
+@lean_kernel
+def _set_springs(
     part: int,
     parts: int,
     states: Floats,
@@ -77,10 +79,10 @@ def _survey(
             store(neighbours.speed, row, 0, single(speed))
 
             touching = own[6] + other[6]
-            gap, closing = side * distance - touching, zero - inner(offset, motion) * per_distance
+            gap, closing = side * distance - touching, zero - dot(offset, motion) * per_distance
             stretch, _ = spring(larger(zero - gap, zero) * per_depth)
             across2 = larger(square(motion) - closing * closing, zero)
-            pressing = zero - inner(offset, minus(own_traits[:3], other_traits[:3])) * per_distance
+            pressing = zero - dot(offset, minus(own_traits[:3], other_traits[:3])) * per_distance
             pressing = larger(pressing, zero) + where(side < 0.0, across2 / magnitude(touching), 0.0)
             # Along a straight line, angular momentum tells how squarely they will meet.
             nearing = where(side > 0.0, larger(distance / (touching + _GRAZE * depth), zero + 1.0), 1.0)

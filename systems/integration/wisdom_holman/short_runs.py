@@ -6,25 +6,28 @@ import numpy as np
 
 from gravwell.engine.io.world import World
 from gravwell.engine.numerics.arrays import Floats
-from gravwell.engine.numerics.jit import kernel
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import call_again, kernel
 from gravwell.engine.physics.external import TOTALS
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world.tick import MOST_TICKS_AT_ONCE
-from gravwell.systems.integration.radau.coaster import call_again
-from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
-from gravwell.systems.integration.wisdom_holman.handover import Bodies, sort_out, survey, synchronize
 from gravwell.systems.integration.wisdom_holman.log import Log, log_tick
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces
 from gravwell.systems.integration.wisdom_holman.stepper import Stepper
 from gravwell.systems.integration.wisdom_holman.stretch import Stretch
+from gravwell.systems.integration.wisdom_holman.switching import (
+    Bodies,
+    choose_methods,
+    prepare_kick,
+    synchronize,
+    take_step,
+)
 from gravwell.systems.integration.wisdom_holman.table import Plan
 
 _Shown = tuple[Floats, Floats, Floats]
 """The world's positions, velocities and `external`."""
 
 
-class MapCoaster:
+class MapShortRunner:
     """It leaves encounters, and a log that is full, to `advance`."""
 
     def __init__(self, world: World, stretch: Stretch, keep: Callable[[Stretch], None]) -> None:
@@ -37,7 +40,7 @@ class MapCoaster:
     def go(self, end: float, stops: Callable[[], Floats]) -> bool:
         stretch, stepper = self._stretch, self._stretch.stepper
         is_inside = stretch.origin + round((end - stretch.origin) / stretch.dt) * stretch.dt != end
-        stepper.time, is_there = call_again(_coast, *self._arguments, stepper.time, stops(), is_inside)
+        stepper.time, is_there = call_again(_run_short, *self._arguments, stepper.time, stops(), is_inside)
         self._time = end if is_there else self._time
         return bool(is_there)
 
@@ -55,7 +58,7 @@ class MapCoaster:
 
 
 @kernel
-def _coast(
+def _run_short(
     bodies: Bodies,
     plan: Plan,
     forces: Forces,
@@ -73,11 +76,11 @@ def _coast(
     if log.filled[0] and log.times[log.filled[0] - 1] == time:  # the last call ended inside this tick
         log.filled[0] -= 1
     for tick in range(len(stops)):
-        if log.filled[0] >= log.enough or survey(bodies, plan, bodies.blocks, forces, time):
+        if log.filled[0] >= log.enough or prepare_kick(bodies, plan, bodies.blocks, forces, time):
             return time, False
         log_tick(log, time, bodies.table, bodies.real, bodies.columns, plan.dt)
         if tick < len(stops) - is_inside:
-            _step(bodies, plan)
+            take_step(bodies, plan)
             time = stops[tick]
     real, external = bodies.real.copy(), bodies.external.copy()
     synchronize(bodies.table.copy(), real, plan, bodies.blocks, forces, time, external)
@@ -87,9 +90,9 @@ def _coast(
         aside = Bodies(
             blank.copy(), real, external, bodies.external_gain, bodies.columns.copy(), bodies.blocks, bodies.sized
         )
-        if len(sort_out(aside, short, forces, time)):
+        if len(choose_methods(aside, short, forces, time)):
             return time, False
-        _step(aside, short)
+        take_step(aside, short)
         synchronize(aside.table, real, short, bodies.blocks, forces, stops[-1], external)
     for row in range(len(bodies.columns)):
         for axis in range(3):
@@ -97,10 +100,3 @@ def _coast(
     for k in range(TOTALS):
         shown[2][k] = external[k]
     return time, True
-
-
-@inner_kernel
-def _step(bodies: Bodies, plan: Plan) -> None:
-    for k in range(TOTALS):
-        bodies.external[k] += bodies.external_gain[k]
-    kick_and_drift(bodies.table, bodies.blocks, plan.dt, plan.dt)

@@ -3,16 +3,17 @@
 A massless body goes alone. If a planet must go, all bodies do: Jacobi coordinates tie the planets together.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from gravwell.engine.astro.kepler import pericentre
 from gravwell.engine.numerics.arrays import Floats, Ints
-from gravwell.engine.numerics.jit import kernel, lean_kernel
-from gravwell.engine.numerics.lanes import inner, one
-from gravwell.engine.numerics.threads import inner_kernel
+from gravwell.engine.numerics.jit import inner_kernel, kernel, lean_kernel
+from gravwell.engine.numerics.lanes import one
+from gravwell.engine.numerics.vectors import norm, offset, square
 from gravwell.systems.integration.wisdom_holman.corrector import correct
+from gravwell.systems.integration.wisdom_holman.drift import kick_and_drift
 from gravwell.systems.integration.wisdom_holman.encounters import MASSIVE, mark_rough
 from gravwell.systems.integration.wisdom_holman.interaction import interact, kernel_shift
 from gravwell.systems.integration.wisdom_holman.other_forces import Forces, add_other_forces, aim_at
@@ -59,7 +60,7 @@ class Bodies(NamedTuple):
 
 
 @kernel
-def sort_out(bodies: Bodies, plan: Plan, forces: Forces, time: float) -> Ints:
+def choose_methods(bodies: Bodies, plan: Plan, forces: Forces, time: float) -> Ints:
     """Settle who takes the coming step by which method, and work out the map's kick.
 
     Returns the rows that the adaptive method needs, whose states are then in `real`: none, or the massive bodies and
@@ -73,12 +74,12 @@ def sort_out(bodies: Bodies, plan: Plan, forces: Forces, time: float) -> Ints:
             return everyone
         aim_at(forces, everyone, real)
         _seat_planets(table, plan, heavy, real, bodies.columns)
-        if survey(bodies, plan, heavy, forces, time) & MASSIVE:
+        if prepare_kick(bodies, plan, heavy, forces, time) & MASSIVE:
             return everyone
         correct(table, plan, heavy, forces, time, bodies.external, _TO_MAP)
         table[ADAPTIVE, : light.start] = 0.0
     waiting = _seat_massless(table, plan, heavy, real)
-    rough = survey(bodies, plan, blocks, forces, time)
+    rough = prepare_kick(bodies, plan, blocks, forces, time)
     if rough & MASSIVE:
         synchronize(table, real, plan, blocks, forces, time, bodies.external)
         for column in range(table.shape[1]):
@@ -100,7 +101,7 @@ def sort_out(bodies: Bodies, plan: Plan, forces: Forces, time: float) -> Ints:
             table[row, column] = copy[row, column]
         table[ADAPTIVE, column] = table[ROUGH, column]
     if returning:
-        survey(bodies, plan, blocks, forces, time)
+        prepare_kick(bodies, plan, blocks, forces, time)
     group = _group(table, plan)
     return group if len(group) > plan.planets + 1 else blocks[:0]
 
@@ -124,7 +125,7 @@ def synchronize(
 
 
 @inner_kernel
-def survey(bodies: Bodies, plan: Plan, blocks: Ints, forces: Forces, time: float) -> int:
+def prepare_kick(bodies: Bodies, plan: Plan, blocks: Ints, forces: Forces, time: float) -> int:
     """Work out the coming kick, and say who is rough. No state changes."""
     interact(bodies.table, plan, blocks, kernel_shift(plan))
     rough = mark_rough(bodies.table, plan, blocks, bodies.sized)
@@ -132,6 +133,15 @@ def survey(bodies: Bodies, plan: Plan, blocks: Ints, forces: Forces, time: float
         bodies.external_gain.fill(0.0)
         rough |= add_other_forces(bodies.table, plan, blocks, forces, time, plan.dt, bodies.external_gain)
     return rough
+
+
+@inner_kernel
+def take_step(bodies: Bodies, plan: Plan) -> None:
+    """After `prepare_kick`, for the bodies that the map has."""
+    for k in range(len(bodies.external)):
+        bodies.external[k] += bodies.external_gain[k]
+    if not bodies.table[ADAPTIVE, STAR]:
+        kick_and_drift(bodies.table, bodies.blocks, plan.dt, plan.dt)
 
 
 @kernel
@@ -162,9 +172,7 @@ def _seat_planets(table: Floats, plan: Plan, heavy: Ints, real: Floats, columns:
     """Put their real states into the table, in order of distance, which an encounter may have changed."""
     star, planets = int(table[ROW, STAR]), range(BLOCK, BLOCK + plan.planets)
     for column in planets:
-        row, table[MU, column] = int(table[ROW, column]), 0.0
-        for axis in range(3):
-            table[MU, column] += (real[0, row, axis] - real[0, star, axis]) ** 2
+        table[MU, column] = square(offset(real[0], star, int(table[ROW, column])))
         place = column
         while place > BLOCK and table[MU, place] < table[MU, place - 1]:
             for field in (MU, GM, REACH, ROW):
@@ -213,13 +221,10 @@ def _is_outer(table: Floats, plan: Plan, column: int) -> bool:
 
     At its pericentre, the planets further in shake the star, and those further out displace the barycentre.
     """
-    x, v, mu = one(table, X, column), one(table, V, column), table[GM, STAR]
-    h2 = inner(x, x) * inner(v, v) - inner(x, v) ** 2
-    q = h2 / (mu + math.sqrt(max(mu * mu + h2 * (inner(v, v) - 2 * mu / math.sqrt(inner(x, x))), 0.0)))
+    q = pericentre(one(table, X, column), one(table, V, column), table[GM, STAR])
     shaken = displaced = 0.0
     for planet in range(BLOCK, BLOCK + plan.planets):
-        place = one(table, HELIO_X, planet)
-        r = math.sqrt(inner(place, place))
+        r = norm(one(table, HELIO_X, planet))
         if r < q:
             shaken += table[GM, planet] / r**2
         else:

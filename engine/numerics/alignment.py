@@ -1,22 +1,24 @@
 """Keeps vectors from straddling cache lines, in tables and on the stack."""
 
+import math
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numpy.typing import DTypeLike, NDArray
 
-from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.numerics.simd import primitive
 
 CACHE_LINE = 64  # bytes
 
 
-def aligned_zeros(rows: int, columns: int) -> Floats:
-    space = np.zeros(rows * columns + CACHE_LINE // 8)
-    first = -space.ctypes.data % CACHE_LINE // 8
-    return space[first : first + rows * columns].reshape(rows, columns)
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """It starts at a cache line. A vector that lies across two takes twice as long to load or store."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 @primitive
