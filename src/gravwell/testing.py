@@ -22,7 +22,7 @@ def world() -> "Iterator[World]":
 
 @pytest.fixture
 def panel(world: "World") -> "Callable[..., str]":
-    """`panel(system, press=None, selected=None)` runs a panel on `world` without a window, and gives its text."""
+    """`panel(system, press=None, selected=None, enter=None, keys=())` runs a panel on `world`, and gives its text."""
     from gravwell.engine.window.panel_driver import run_panel
 
     return partial(run_panel, world)

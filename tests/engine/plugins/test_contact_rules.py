@@ -28,7 +28,6 @@ def arena(request):
 class Split(ContactRule):
     """Above a speed, the pair becomes two halves that fly apart along y."""
 
-    before = ("collision",)
     speed: float = 5.0
 
     def resolve(self, world, contact):
@@ -49,7 +48,6 @@ class Split(ContactRule):
 class Swap(ContactRule):
     """An elastic bounce of equal masses on a line."""
 
-    before = ("collision",)
     bounces = True
 
     def resolve(self, world, contact):
@@ -59,7 +57,6 @@ class Swap(ContactRule):
 
 
 class Count(ContactRule):
-    before = ("collision",)
     times: list[float] = state([])
 
     def resolve(self, world, contact):
@@ -122,7 +119,6 @@ def test_a_rule_that_assigns_velocities_passes_a_blow_along_a_row(arena):
 
 def test_a_rule_can_choose_a_built_in_outcome_and_edit_the_bodies_too(arena):
     class Chip(ContactRule):
-        before = ("collision",)
         bounces = True
 
         def resolve(self, world, contact):
@@ -177,8 +173,6 @@ def test_an_outcome_under_gravity_keeps_momentum_and_raises_no_alarm(arena):
 )
 def test_a_rule_that_fails_is_named_and_no_mass_is_counted_twice(arena, decide, complaint):
     class Faulty(ContactRule):
-        before = ("collision",)
-
         def resolve(self, world, contact):
             return decide(contact) if contact.bodies[0].mass > 3 else None
 
@@ -235,8 +229,6 @@ def test_a_merge_stands_though_the_rule_has_no_reach_left(arena):
 
 def test_spawning_without_end_is_an_error(arena):
     class Spark(ContactRule):
-        before = ("collision",)
-
         def resolve(self, world, contact):
             world.commands.spawn(position=contact.bodies[0].position)
             return contact.merge()

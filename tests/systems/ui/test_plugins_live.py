@@ -150,6 +150,38 @@ class Blot(FrameSystem):
     assert window.key("ctrl+z").snapshot.velocities.any()
 
 
+def test_all_that_a_panel_edits_during_one_press_is_made_and_is_undone_together(play):
+    Path("pump.py").write_text(
+        """
+from imgui_bundle import imgui
+from gravwell import FrameSystem, Phase
+
+def pump(world):
+    world["Star"].mass += 1
+
+class Pump(FrameSystem):
+    phase = Phase.UI
+    def process(self, frame):
+        imgui.begin("Pump")
+        imgui.button("Hold")
+        for _ in range(2 * imgui.is_item_active()):
+            frame.edit("Pump", pump)
+            self._strokes += 1
+        imgui.text_unformatted(f"{self._strokes} strokes")
+    _strokes = 0
+"""
+    )
+    window, masses = play(PAIR.replace("render: false", "render: false, pump"), plugins=(Path("pump.py"),)), [1]
+    for _ in range(2):
+        window.xdotool(*window.at(window.widget("Hold")), "mousedown", 1)
+        window.until(lambda: window.snapshot.masses[0] > masses[-1] + 4)
+        window.xdotool("mouseup", 1)
+        window.until(lambda: not window.imgui.is_mouse_down(0))
+        masses.append(window.settle().snapshot.masses[0])
+    assert f"{masses[2] - 1:.0f} strokes" in window.texts
+    assert [window.key("ctrl+z").snapshot.masses[0] for _ in range(2)] == [masses[1], 1]
+
+
 def test_any_field_of_a_plugin_gets_a_control(play):
     Path("knobs.py").write_text(
         """
