@@ -37,9 +37,9 @@ class _Changes(NamedTuple):
             settings.insert(0, f"`dt: {self.dt:g}`" + ("" if is_plain else f" ({readable})"))
         return _listed(settings) + (f", without {_listed(self.removed)}," if self.removed else "")
 
-    def to_paste(self, is_chosen: bool) -> str:
-        settings = [] if is_chosen else ["systems.integration.method=wisdom_holman"]
-        code = [] if is_chosen else ["world.system('integration').method = 'wisdom_holman'"]
+    def to_paste(self, keeps_method: bool) -> str:
+        settings = [] if keeps_method else ["systems.integration.method=wisdom_holman"]
+        code = [] if keeps_method else ["world.system('integration').method = 'wisdom_holman'"]
         if self.dt:
             settings.append(f"dt={self.dt:g}")
             code.append(f"world.dt = {self.dt:g}")
@@ -51,7 +51,7 @@ class _Changes(NamedTuple):
 
 
 def advise(world: World, is_chosen: bool) -> str:
-    """A suggestion to use the method if it suits, or a caution if it has been chosen and does not."""
+    """A suggestion to use the method if it suits, or else what slows the run."""
     if objection_to_gravity(world) or (everyone := Orbits.of(world)) is None:
         return ""
     is_crowd = np.count_nonzero(world.columns.mass == 0) >= _CROWD
@@ -64,16 +64,18 @@ def advise(world: World, is_chosen: bool) -> str:
     if is_chosen:
         return _caution(world, pair, step, changes)
     count = abs(world.info.duration or 0) / everyone.period.min()
-    if (pair and not is_crowd) or count < _MANY_ORBITS or not _is_orderly(world, everyone):
+    if (pair and not is_crowd) or count < _MANY_ORBITS:
         return ""
+    if not _is_orderly(world, everyone):
+        return _savings(world, changes._replace(dt=None, removed=[]))
     start = f"this run lasts {count:,.0f} orbits round {label(world, orbits.star)}: "
     start += "`integration: {method: wisdom_holman}`"
     if pair:
         return (
             f"{start} would be much faster, without pairs that come as close as {pair}. "
-            "Keep only the planets that matter, each with its moons' mass: see Long runs in the manual"
+            "Keep only the planets that matter, each with its moons' mass, as in the manual's guide for researchers"
         )
-    words = changes.to_paste(is_chosen=False)
+    words = changes.to_paste(keeps_method=False)
     return f"{start} with {changes.in_a_scene(world)} would be much faster, though less exact. {words}"
 
 
@@ -81,13 +83,17 @@ def _caution(world: World, pair: str, step: float, changes: _Changes) -> str:
     if pair:
         return f"{pair} can come close, and while they are, wisdom_holman is slower than `auto`"
     if world.dt > 2.5 * step:
-        start, gain = "wisdom_holman needs substeps at this dt:", "faster"
-    elif changes.switched_off or changes.removed:
-        start, gain = "where such small effects do not matter,", "several times faster"
-        changes = changes if changes.removed else changes._replace(dt=None)
-    else:
+        start = "wisdom_holman needs substeps at this dt:"
+        return f"{start} {changes.in_a_scene(world)} would be faster. {changes.to_paste(keeps_method=True)}"
+    return _savings(world, changes if changes.removed else changes._replace(dt=None))
+
+
+def _savings(world: World, changes: _Changes) -> str:
+    """What speeds a crowd up under the method that it has."""
+    if not (changes.switched_off or changes.removed):
         return ""
-    return f"{start} {changes.in_a_scene(world)} would be {gain}. {changes.to_paste(is_chosen=True)}"
+    start = "where such small effects do not matter,"
+    return f"{start} {changes.in_a_scene(world)} would be several times faster. {changes.to_paste(keeps_method=True)}"
 
 
 def _small_effects(world: World) -> list[str]:

@@ -93,9 +93,10 @@ def test_check_suggests_it_only_where_it_suits(scene, expected, tmp_path, capsys
     assert expected in printed if expected else "advice" not in printed
 
 
-def belt(folder, scene):
+def belt(folder, scene, a=(2.2, 3.2)):
     """A student's table, with diameters as JPL gives them."""
-    elements = np.random.default_rng(1).uniform([2.2, 0, 0, 0, 0, 0, 1], [3.2, 0.15, 15, 360, 360, 360, 100], (100, 7))
+    least, most = [a[0], 0, 0, 0, 0, 0, 1], [a[1], 0.15, 15, 360, 360, 360, 100]
+    elements = np.random.default_rng(1).uniform(least, most, (100, 7))
     np.savetxt(folder / "belt.csv", elements, delimiter=",", header="a,e,i,om,w,ma,diameter (km)", comments="")
     (folder / "belt.yaml").write_text(scene)
     return gravwell.load(folder / "belt.yaml")
@@ -115,6 +116,15 @@ def test_the_advice_for_a_belt_can_be_pasted(method, cli, tmp_path):
     world.step(20)
     assert cli("run", "belt.yaml", "--steps", 20, "--save", "end.gwell", *flags.split()).status == 0
     assert bits(gravwell.load("end.gwell")) == bits(world)
+
+
+def test_a_crowd_that_crosses_the_planets_keeps_them_and_its_method(tmp_path):
+    scene = "extends: solar_system\nduration: 1e5 year\nbodies: [{table: belt.csv, around: Sun}]"
+    world = belt(tmp_path, scene, a=(0.9, 1.6))
+    integration = world.system("integration")
+    exec(re.findall("`(.*?)`", integration.advise(world))[-1])
+    assert (len(world), world.dt, integration.method, integration.advise(world)) == (111, 1, "auto", "")
+    assert not any(world.system(key).enabled for key in ("relativity", "bulge", "collision"))
 
 
 def test_a_planet_is_not_advised_to_lose_its_moons(tmp_path):
