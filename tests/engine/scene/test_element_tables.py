@@ -206,6 +206,8 @@ def test_select_takes_names_numbers_and_designations(table):
     text = "full_name,a,e\n" + "".join(f"  {name},{2 + k},0.1\n" for k, name in enumerate(names))
     world = table(text, "select: [433, 2019 ab, halley, C/2020 F3]")
     assert [body.name for body in world][1:] == names[:4]
+    pasted = table(text.replace(" ", "\N{NO-BREAK SPACE}"), "select: [433, 2019 ab, halley, C/2020 F3]")
+    assert pasted.names == world.names
     assert "fits 2 rows" in refused(table, text, "select: NEOWISE")
     assert "did you mean 'Vesta'" in refused(table, text, "select: Vesat")
 
@@ -237,6 +239,7 @@ def test_of_repeated_rows_the_latest_counts(table):
         ("name,radius,a\nEarth,6371,1\n", AU_DAY, "1:2", "larger than its orbit"),
         ("name,a (furlongs),e\nA,1,0\n", AU_DAY, "1:2", "unknown unit 'furlongs'"),
         ("name,a,e,anomaly\nA,1,0,30\n", AU_DAY, "1:4", "'anomaly' is not a known element"),
+        ("name,a (au),e,peri,m\nA,1,0.1,10,30\n", KM_S, "1:5", "the mass or the mean anomaly"),
         ("name,q,e,T\nA,1,1,2451545\n", AU_DAY, "1:4", "'T' is not a known element"),
         ("name,a,e,tp\nA,1,0,8000.5\n", AU_DAY, "2:1", "is no Julian date"),
         ("name,a,date\nA,1,43582\n", AU_DAY, "2:1", "write a calendar date"),

@@ -36,6 +36,9 @@ class ElementColumns(Columns):
         header = self._header
         absent = [names[0] for names in _ALTERNATIVES if all(header.index(name) is None for name in names)]
         for index, heading in enumerate(header.headings):
+            follows_angle = index > 0 and header.headings[index - 1].column in ANGLES
+            if heading.text == "m" and follows_angle and "mean_anomaly" in absent:
+                raise self._error(index, "'m' may be the mass or the mean anomaly: call it mass or mean_anomaly")
             if heading.column:
                 continue
             for word in difflib.get_close_matches(heading.word, _LONG_NAMES, n=1, cutoff=0.85):

@@ -40,7 +40,7 @@ class OrbitRows:
         if not is_from_jpl(table.header):
             a, q, far = self["a"], self["q"], self["apoapsis"]
             self._columns["e"] = _first(self["e"], (far - q) / (far + q), 1 - q / a, far / a - 1)
-        self._names = [name.strip() for name in table.names] or [""] * len(table.lines)
+        self._names = [" ".join(name.split()) for name in table.names] or [""] * len(table.lines)
         self._hosts = [host.strip() for host in table.texts.get("host", [])]
 
     def __getitem__(self, column: str) -> Floats:
