@@ -2,7 +2,8 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,7 @@ from gravwell.engine.runs.sweep.recipe import Recipe
 from gravwell.engine.runs.tables import ELEMENT_COLUMNS, ColumnDimensions, element_values, require_name, state_values
 from gravwell.engine.runs.watching import EveryTurn
 from gravwell.engine.world.health import final_health
+from gravwell.engine.world.log import log
 from gravwell.engine.world.recording import present_sample
 from gravwell.engine.world.registry import is_built_in
 
@@ -116,7 +118,7 @@ def runs_coarsely(job: Job, world: World) -> bool:
 def run_case(job: Job, case: Case) -> Row:
     with _one_at_a_time:
         try:
-            with job.bundle.working():
+            with job.bundle.working(), _unlogged():
                 row = _run(job, job.bundle.open_case(job.overrides, case))
         except SceneError as error:
             row = {"status": "invalid", "error": str(error)}
@@ -126,6 +128,16 @@ def run_case(job: Job, case: Case) -> Row:
             name: " ".join(job.bundle.with_own_paths(value).splitlines()) if isinstance(value, str) else value
             for name, value in row.items()
         }
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """The sweep's first world has spoken. Each run would say the same again, and its row has the warnings."""
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 def _run(job: Job, world: World) -> Row:

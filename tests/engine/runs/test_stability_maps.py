@@ -47,6 +47,18 @@ print(*gravwell.sweep(build, {"strength": [1, 3]}, until=2, final="Ball.x", work
 """
 
 
+def test_a_warning_from_making_each_world_is_logged_once_and_kept_in_every_row(caplog):
+    def build(mass):
+        world = gravwell.load({"bodies": [{"mass": mass}]})
+        world.warn("a doubt")
+        return world
+
+    table = gravwell.sweep(build, {"mass": [1, 2, 3]}, until=1, workers=1)
+    assert list(table["warnings"]) == ["a doubt"] * 3
+    build(1)
+    assert caplog.messages.count("a doubt") == 2
+
+
 def test_a_sweep_gives_a_row_for_each_case_with_the_megno_of_chaos():
     table = gravwell.sweep(SCENE, {A: np.array([1.45, 3.3]), E: [0.3, -1]}, chaos=True, workers=1)
     assert table[["run", A, E, "status"]].values.tolist() == [
