@@ -128,3 +128,15 @@ world.to_pandas()
 def test_samples_that_are_far_apart_are_not_joined(world):
     for every, style in ((0.02, "-"), (1.1, "None")):
         assert world.copy().record(9, every, only=ODD_NAME).plot().lines[0].get_linestyle() == style
+
+
+def test_a_far_body_does_not_shrink_a_crowd_to_a_dot(world):
+    world.spawn_many(mass=0, orbit={"around": "Sun", "a": np.linspace(2, 3, 200), "mean_anomaly": np.arange(200) * 50})
+    assert "outside" not in world.plot().get_title()
+    world.spawn(orbit={"around": "Sun", "a": 5000})
+    for ax in world.plot(), world.plot("a", "e"):
+        ax.figure.canvas.draw()
+        assert 3 < ax.get_xlim()[1] < 10
+        assert "outside" in ax.get_title()
+    earlier = world.plot("a", "e", only=world.entities[-1:])
+    assert world.plot("a", "e", ax=earlier).get_xlim()[1] > 5000

@@ -28,6 +28,8 @@ _QUANTITIES |= {"longitude_of_periapsis": ANGLE, "mean_longitude": ANGLE}
 _QUANTITIES |= _COORDINATES | {"distance": LENGTH, "speed": SPEED, "mass": MASS}
 _STRAY = 0.05  # of a step, as when an arc of 45 degrees lies between samples
 _FURTHEST = 1.5  # times its present distance, to which an open orbit is drawn
+_OUTLYING = 3  # widths of the middle 90% of a crowd, from its edge
+_SHRINKING = 4  # times, by which outliers must widen an axis to be left outside it
 
 Pair = tuple[str | None, str | None]
 
@@ -38,6 +40,7 @@ def plot_world(world: World, around: Around | None, only: Around | None, plane: 
     points = relative(states, rows, centre)[0, :, :3]
     ax = plane_axes(ax, plane, world.units)
     ax.set_title(f"t = {world.describe_time()}")
+    earlier = ax.dataLim.frozen()
     marks = _draw_bodies(ax, states, rows, points[:, axes])
     if orbits:
         drawn = list(range(len(rows)) if len(rows) <= MOST_LINES else marks)
@@ -46,6 +49,7 @@ def plot_world(world: World, around: Around | None, only: Around | None, plane: 
             if elements.q[0, column] > 0:
                 color = marks[place].get_color() if place in marks else CROWD
                 ax.plot(*(points[place] + _conic(elements, column))[:, axes].T, color=color, lw=0.8, zorder=1)
+    _frame_crowd(ax, points[:, axes], earlier)
     return with_legend(ax, list(marks.values()))
 
 
@@ -124,7 +128,24 @@ def _scatter(
     ax = ax or _new_axes()
     ax.set(xlabel=with_unit(x, _QUANTITIES[x], units), ylabel=with_unit(y, _QUANTITIES[y], units))
     ax.set_title(f"t = {describe(time, TIME, units)}")
-    return with_legend(ax, list(_draw_bodies(ax, states, rows[has_values], points[has_values]).values()))
+    earlier = ax.dataLim.frozen()
+    marks = _draw_bodies(ax, states, rows[has_values], points[has_values])
+    _frame_crowd(ax, points[has_values], earlier)
+    return with_legend(ax, list(marks.values()))
+
+
+def _frame_crowd(ax: Any, points: Floats, earlier: Any) -> None:
+    """Keep a few far bodies from shrinking a crowd to a dot. `earlier` is the box round what the axes had before."""
+    if len(points) <= MOST_LINES:
+        return
+    low, high = np.quantile(points, [0.05, 0.95], axis=0)
+    widths = (high - low).max() if ax.get_aspect() == 1 else high - low
+    is_near = np.abs(points - points.clip(low, high)) <= _OUTLYING * widths
+    near = points[(is_near | (widths == 0)).all(axis=1)]
+    if len(near) and ((np.ptp(points, axis=0) > _SHRINKING * np.maximum(np.ptp(near, axis=0), widths)).any()):
+        ax.dataLim.set(earlier)
+        ax.update_datalim(near)
+        ax.set_title(f"{ax.get_title()} (the furthest bodies lie outside)")
 
 
 def _draw_bodies(ax: Any, states: States, rows: Ints, points: Floats) -> dict[int, Any]:
