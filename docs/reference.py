@@ -27,6 +27,7 @@ from gravwell.engine.ecs.commands import Commands
 from gravwell.engine.gfx.drawing import Drawing
 from gravwell.engine.io.notebook.recording import Recording
 from gravwell.engine.io.scene.spec import FILE_SPECS, BodySpec, Settings
+from gravwell.engine.io.scene.system_list import default_systems
 from gravwell.engine.runs.chaos import Chaos
 from gravwell.engine.window.bindings import SECTIONS
 from gravwell.engine.window.frame import WindowFrame
@@ -235,8 +236,8 @@ def keys(model: Any, without: Iterable[str] = (), linked: Iterable[str] = (), pr
                 yield from keys(inner, prefix=f"{key}.")
 
 
-def entry(name: str, model: type, without: Iterable[str] = (), linked: Iterable[str] = ()) -> list[str]:
-    return [f"## {name}", docstring(model), table(KEY_COLUMNS, keys(model, without, linked))]
+def entry(name: str, model: type) -> list[str]:
+    return [f"## {name}", docstring(model), table(KEY_COLUMNS, keys(model))]
 
 
 def scene_page() -> Iterator[str]:
@@ -271,10 +272,22 @@ def scene_page() -> Iterator[str]:
     yield table(KEY_COLUMNS, keys(step, linked=views))
 
 
-def models_page(title: str, lead: str, models: Mapping[str, type], shared: Iterable[str] = ()) -> Iterator[str]:
+def shared_rows(tables: Iterable[Sequence[tuple[str, ...]]]) -> list[tuple[str, ...]]:
+    """Those that many tables have, and a page gives only once."""
+    return [row for row, count in Counter(row for rows in tables for row in rows).items() if count > 3]
+
+
+def models_page(title: str, lead: str, models: Mapping[str, type], without: Iterable[str] = ()) -> Iterator[str]:
     yield from (f"# {title}", f"{lead} {UNITS}", " · ".join(f"[{name}](#{name})" for name in sorted(models)))
-    for name in sorted(models):
-        yield from entry(name, models[name], without=shared)
+    rows = {name: [tuple(row) for row in keys(models[name], without)] for name in sorted(models)}
+    shared = shared_rows(rows.values())
+    if shared:
+        yield from ("## Shared keys", table(KEY_COLUMNS, shared))
+    for name, own in rows.items():
+        yield from (f"## {name}", docstring(models[name]))
+        yield table(KEY_COLUMNS, [row for row in own if row not in shared])
+        if also := [row[0].strip("`") for row in shared if row in own]:
+            yield f"It [also takes](#shared-keys) {listed(also)}."
         if models[name].__name__ in (*gravwell.components.__all__, *gravwell.systems.__all__):
             yield f"In Python: `{public_name(models[name])}`."
 
@@ -309,8 +322,7 @@ def commands_page() -> Iterator[str]:
     for name, command in app.commands.items():
         hints = get_type_hints(command.callback)
         options[name] = [option_row(option, hints[option.name]) for option in command.params if not option.hidden]
-    uses = Counter(row for rows in options.values() for row in rows)
-    shared = [row for row, count in uses.items() if count > 3 and row[0].startswith("`-")]
+    shared = [row for row in shared_rows(options.values()) if row[0].startswith("`-")]
     yield "# Commands"
     yield (
         "`gravwell COMMAND --help` prints the same text. With no command, `gravwell [SCENE]` plays. Results go to "
@@ -398,7 +410,9 @@ def members(kind: type) -> Iterator[str]:
 
 def pages() -> dict[Path, str]:
     systems = (
-        "A scene lists these under `systems`. Each also takes `enabled`, and an `id`, which lets a scene list it twice."
+        f"A scene runs {listed(default_systems(BUILT_IN))} unless it switches them off, and lists any others under "
+        "`systems`. Each also takes `enabled`, and an `id`, which lets a scene list it twice. `--set` and `extends` "
+        "find a system by its `id` or, if it is the only one of its kind, by its name."
     )
     components = (
         "Each is a key of a [body](scene.md#body). In Python, `gravwell.components` also has `Name`, and the "
@@ -406,7 +420,7 @@ def pages() -> dict[Path, str]:
     )
     blocks = {
         "scene": scene_page(),
-        "systems": models_page("Systems", systems, BUILT_IN.systems, shared=gravwell.System.model_fields),
+        "systems": models_page("Systems", systems, BUILT_IN.systems, without=gravwell.System.model_fields),
         "components": models_page("Components", components, BUILT_IN.components),
         "generators": models_page("Generators", "Each makes a [group](scene.md#group) of bodies.", BUILT_IN.generators),
         "commands": commands_page(),
