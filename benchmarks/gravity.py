@@ -25,8 +25,7 @@ from gravwell import World
 from gravwell.engine.numerics.simd import LANES, splat, total
 from gravwell.engine.numerics.threads import in_parallel
 from gravwell.systems import GravitySystem
-from gravwell.systems.gravity.near import BATCH, Batch, add_points
-from gravwell.systems.gravity.scratch import Scratch
+from gravwell.systems.gravity.pulls import sum_points
 
 SOFTENING = 0.01
 SPLINE = 2.8 * SOFTENING  # the support of the cubic spline that has the same central potential
@@ -180,15 +179,20 @@ def multiply_and_add(_part, _parts, rounds):
 
 
 @numba.njit(nogil=True)
-def sum_pairs(part, _parts, batches, rounds):
-    batch = batches[part]
-    for _ in range(rounds):
-        add_points(batch.points, BATCH, batch.targets, 64, np.float32(1), False, batch.from_points)
+def sum_pairs(_part, _parts, points, chosen, rounds):
+    pulls = splat(np.float32(0))
+    for turn in range(rounds):
+        x = splat(np.float32(turn))
+        _, ax, ay, az, tide = sum_points((x, x + 1, x + 2), points, chosen, len(points), np.float32(1))
+        pulls += ax + ay + az + tide
+    return total(pulls)
 
 
 def compare_with_peak():
-    rounds, batches = 1000, tuple(Batch.allocate(Scratch(), 0) for _ in range(THREADS))
-    pairs = THREADS * rounds * BATCH * 64 / best_seconds(lambda: in_parallel(sum_pairs, THREADS, batches, rounds), 10)
+    points, chosen = np.ones((1024, 4), np.float32), np.arange(1024, dtype=np.int32)[None]
+    rounds = 10_000
+    seconds = best_seconds(lambda: in_parallel(sum_pairs, THREADS, points, chosen, rounds), 10)
+    pairs = THREADS * rounds * len(points) * LANES / seconds
     rounds = 2_000_000
     fused = THREADS * rounds * 12 * LANES / best_seconds(lambda: in_parallel(multiply_and_add, THREADS, rounds), 10)
     peak = fused / MULTIPLIES_IN_A_PAIR

@@ -1,4 +1,4 @@
-"""Newtonian gravity, by direct summation or an octree."""
+"""Newtonian gravity, by direct summation or a Barnes-Hut tree."""
 
 from gravwell.systems.gravity.system import GravitySystem
 

@@ -9,6 +9,8 @@ import numpy as np
 from gravwell.engine.numerics.simd import ROUGH_ERROR
 
 POTENTIAL_ACCURACY = 3e-3  # a force error at which the potential energy is good to about 1e-4
+VECTOR_SHARE = 0.35  # all of a vector's bodies bear about the estimated error, but only the nearest of a group's
+NO_LIMIT = 1e300  # finite, since 0 times infinity is not 0
 
 # Thresholds that give a 99th-percentile error of about 0.6 of the aim in a Plummer sphere of 100,000 bodies,
 # for the least work. They are only a start: the solver measures its error and aims again.
@@ -16,10 +18,10 @@ _FITTED = np.log(
     [
         # aim, source angle, sink angle, and the errors of a monopole, a quadrupole and an expansion
         [1e-8, 0.1, 0.05, 1e-15, 1e-12, 1e-12],
-        [1e-4, 0.85, 0.48, 3e-7, 1e-5, 3.5e-6],
-        [1e-3, 0.9, 0.68, 8e-5, 4e-4, 1.1e-4],
-        [1e-2, 0.95, 0.78, 1.8e-3, 6e-3, 2.3e-3],
-        [1e-1, 0.95, 0.8, 3e-2, 6e-2, 2.5e-2],
+        [1e-4, 0.85, 0.48, 3e-7, 8e-6, 3.5e-6],
+        [1e-3, 0.92, 0.7, 4.5e-5, 3e-4, 1.1e-4],
+        [1e-2, 0.92, 0.85, 2.3e-3, 3.8e-3, 2.9e-3],
+        [1e-1, 0.95, 0.85, 3e-2, 4e-2, 2.5e-2],
     ]
 )
 
@@ -47,6 +49,7 @@ class Precision(NamedTuple):
     monopole_error: float
     quadrupole_error: float
     expansion_error: float
+    vector_share: float  # of the first two errors, where a leaf is judged again for a few of a group's bodies
     rounding_error: float  # for all sources together
     thorough: bool  # whether to refine the processor's rough 1 / sqrt; psi is complete only then
 
@@ -62,7 +65,9 @@ def by_accuracy(aim: float, softening: float) -> Precision:
     source, sink, monopole, quadrupole, expansion = (
         math.exp(np.interp(math.log(aim), aims, column)) for column in columns
     )
-    return Precision(softening, source, sink, monopole, quadrupole, expansion, 0.3 * aim, aim < 2 * ROUGH_ERROR)
+    return Precision(
+        softening, source, sink, monopole, quadrupole, expansion, VECTOR_SHARE, 0.3 * aim, aim < 2 * ROUGH_ERROR
+    )
 
 
 def for_checking(aim: float, softening: float) -> Precision:
@@ -74,4 +79,4 @@ def for_checking(aim: float, softening: float) -> Precision:
 def by_angle(theta: float, softening: float) -> Precision:
     """A cell's size is the side of the cube that its radius would enclose."""
     angle = min(1.0, theta * math.sqrt(3) / 2)
-    return Precision(softening, angle, angle / 2, math.inf, math.inf, math.inf, 1e-4, True)
+    return Precision(softening, angle, angle / 2, NO_LIMIT, NO_LIMIT, NO_LIMIT, 0.0, 1e-4, True)

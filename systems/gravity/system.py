@@ -15,11 +15,11 @@ from gravwell.engine.physics.force import ForceKernel
 from gravwell.engine.physics.gravity import GravitySolver
 from gravwell.engine.physics.remote import RemoteStep
 from gravwell.engine.platforms import require_packages
+from gravwell.systems.gravity.barnes_hut import BarnesHut
 from gravwell.systems.gravity.cubes import octree_cubes
 from gravwell.systems.gravity.direct import add_direct, direct_accelerations, direct_field
 from gravwell.systems.gravity.precision import Law
 from gravwell.systems.gravity.scratch import Scratch
-from gravwell.systems.gravity.tree import TreeSolver
 
 # `auto` sums directly up to this many massive bodies, or this many pairs.
 FEW_MASSIVE = 256
@@ -34,7 +34,8 @@ class GravitySystem(GravitySolver):
     is_smooth = True
 
     method: Literal["auto", "direct", "tree"] = "auto"
-    """`direct` sums every pair; `tree` approximates distant bodies; `auto` takes the tree above 2,000 bodies."""
+    """`direct` sums every pair, and `tree` approximates distant bodies. `auto` takes the tree when there are over 256
+    massive bodies and 4 million pairs."""
     device: Literal["cpu", "gpu"] = "cpu"
     """`gpu` keeps the bodies on the graphics card. Without OpenGL 4.3, the CPU does the work."""
     accuracy: Annotated[float, Field(gt=0, le=1)] = 1e-2
@@ -89,7 +90,7 @@ class GravitySystem(GravitySolver):
         if not law.uses_tree:
             return np.asarray(direct_field(position, G * mass, np.arange(len(mass)), self.softening)[3])
         potential = np.empty(len(mass))
-        TreeSolver(self.softening, law.accuracy, None, self._scratch).solve(position, mass, G, potential)
+        BarnesHut(self.softening, law.accuracy, None, self._scratch).solve(position, mass, G, potential)
         return potential
 
     def cells(self, position: Floats, mass: Floats) -> Floats:
@@ -102,7 +103,7 @@ class GravitySystem(GravitySolver):
             return field_of(position, mass, self._law(mass, G))
         if not self._uses_tree(mass):
             return direct_accelerations(position, mass, G, self.softening)
-        return TreeSolver(self.softening, self.accuracy, self.theta, self._scratch).solve(position, mass, G)
+        return BarnesHut(self.softening, self.accuracy, self.theta, self._scratch).solve(position, mass, G)
 
     def verlet_step(
         self, world: World, end: float, acceleration: Floats, memory: dict[str, Floats]

@@ -1,7 +1,7 @@
 """The cell-cell walk. It descends the tree of sinks, carrying an expansion and the sources not yet used.
 
 A source far enough from a sink joins its expansion. Otherwise the larger of the two is opened. The descent
-ends at the groups, where what is left is summed body by body. What happens at a sink depends only on its
+ends at the groups, where what is left is the near field. What happens at a sink depends only on its
 ancestors, so the result is the same however the threads divide the work.
 """
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gravwell.engine.numerics.alignment import align_stack
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
 from gravwell.engine.numerics.simd import (
     LANES,
@@ -27,6 +28,7 @@ from gravwell.engine.numerics.simd_records import gather_records
 from gravwell.engine.numerics.simd_scalar import claim
 from gravwell.engine.numerics.simd_unroll import write_tuple
 from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
+from gravwell.systems.gravity.batch import Batch
 from gravwell.systems.gravity.delivery import Results, deliver
 from gravwell.systems.gravity.division import COUNT, DEPTH, FIRST_CHILD, GROUP_SIZE, LEAF_SIZE, Links, child_range
 from gravwell.systems.gravity.expansion import (
@@ -38,8 +40,9 @@ from gravwell.systems.gravity.expansion import (
     read_expansion,
     read_sums,
 )
-from gravwell.systems.gravity.near import LEAVES, MONOPOLES, QUADRUPOLES, Batch, sum_group
+from gravwell.systems.gravity.near import LEAVES, MONOPOLES, QUADRUPOLES, list_own_leaves, sum_group
 from gravwell.systems.gravity.octree import Octree, point
+from gravwell.systems.gravity.opening import usable_multipoles
 from gravwell.systems.gravity.precision import Precision
 from gravwell.systems.gravity.scratch import Scratch, aligned_zeros
 from gravwell.systems.gravity.sink import (
@@ -59,7 +62,6 @@ from gravwell.systems.gravity.sink import (
 
 BODIES_FOR_A_THREAD = 1_000
 TASKS_FOR_A_THREAD = 32
-USUAL_LEAF = 0.75 * LEAF_SIZE
 LARGE = 0.5  # a source is opened before the sink if its squared radius exceeds this share of the sink's
 
 # Rows of `lists`, after those of the near field: cells to add to the expansion, to open, and to judge.
@@ -118,6 +120,7 @@ def _walk(
     results: Results,
 ) -> None:
     """Every thread visits the largest sinks. Each subtree of up to `task_size` bodies goes to the first to reach it."""
+    align_stack()
     links, path = tree.links, walker.path
     depth = cell = 0
     while True:
@@ -181,7 +184,8 @@ def _sort_sources(
         queued = append_cells(lists, QUEUE, queued, eight_numbers() + first, siblings)
     store(lists, QUEUE, queued, 0)
 
-    leaves = monopoles = quadrupoles = far = 0
+    leaves = list_own_leaves(links, sink.cell, lists) if is_group else 0
+    monopoles = quadrupoles = far = 0
     while queued:
         opened, later = 0, gather_spheres(sink, tree.spheres, load_eight(lists, QUEUE, 0))
         for entry in range(0, queued, 8):
@@ -205,7 +209,7 @@ def _sort_sources(
                 waiting_end = append_cells(waiting, 0, waiting_end, cells, unused & ~(has_children & larger))
         queued = list_children(links, lists, OPENED, opened, QUEUE)
     path[WAITING_END, depth] = waiting_end
-    return leaves, monopoles, quadrupoles, far
+    return leaves, quadrupoles, monopoles, far
 
 
 @inline_kernel
@@ -217,7 +221,7 @@ def _judge(
     scale: float,
     precision: Precision,
 ) -> tuple[int, ...]:
-    """Test eight cells against a sink. Each error estimates the first term that an approximation omits.
+    """Test eight cells against a sink.
 
     Returns their bits: has mass; has children; may join the expansion; act as a monopole; as a quadrupole; is larger.
     """
@@ -230,16 +234,9 @@ def _judge(
     x, y, z = where(x > 0, x, 0), where(y > 0, y, 0), where(z > 0, z, 0)
     to_box = rough_rsqrt(x * x + sink.softening2 + y * y + z * z)
 
-    source_angle, from_centre = radius * to_box, radius * to_centre
-    pull, sink_angle2 = mass * (to_box * to_box), sink_radius2 * (to_centre * to_centre)
-    monopole_error = pull * spread * (source_angle * source_angle)
-    quadrupole_error = monopole_error * source_angle
-    expansion_error = pull * sink_angle2 * (sink_angle2 + spread * from_centre * from_centre)
-
-    as_quadrupole = bits(source_angle < precision.source_angle)
-    saving = where(members < LEAF_SIZE, members, LEAF_SIZE)  # a small leaf costs little more body by body
-    as_quadrupole &= bits(quadrupole_error < saving * (scale * precision.quadrupole_error / USUAL_LEAF))
-    as_monopole = as_quadrupole & bits(monopole_error < scale * precision.monopole_error)
+    as_monopole, as_quadrupole = usable_multipoles(mass, members, spread, radius, to_box, scale, precision)
+    from_centre, sink_angle2 = radius * to_centre, sink_radius2 * (to_centre * to_centre)
+    expansion_error = mass * (to_box * to_box) * sink_angle2 * (sink_angle2 + spread * from_centre * from_centre)
     as_far = as_quadrupole & bits(sink_angle2 < precision.sink_angle * precision.sink_angle)
     as_far &= bits(expansion_error < scale * precision.expansion_error)
     larger = bits(radius * radius > LARGE * sink_radius2)
@@ -251,6 +248,7 @@ def _sum_far_cells(
     spheres: Floats, weights: Floats32, moments: Floats32, sink: Sink, lists: Links, length: int, sums: Floats32
 ) -> None:
     """Each vector of cells is fetched a turn ahead, as the processor cannot look past a loop so long."""
+    align_stack()
     if not length:
         return
     pad_list(lists, FAR, length)

@@ -1,5 +1,6 @@
-"""Tree gravity from start to finish. The result depends on the positions and masses alone.
+"""Barnes-Hut gravity (1986) from start to finish. The result depends on the positions and masses alone.
 
+`octree.py` builds the tree, `walk.py` sums its far cells as expansions, and `near.py` adds the rest.
 A sample of the groups goes first, and is compared with a much stricter walk. Its error decides how
 strict the thresholds are for the rest.
 """
@@ -33,7 +34,7 @@ MOST_TRIES = 6
 
 
 @dataclass(frozen=True)
-class TreeSolver:
+class BarnesHut:
     softening: float
     accuracy: float
     theta: float | None
@@ -74,7 +75,7 @@ class TreeSolver:
 class _Solution:
     """One evaluation under way."""
 
-    def __init__(self, solver: TreeSolver, tree: Octree, results: Results) -> None:
+    def __init__(self, solver: BarnesHut, tree: Octree, results: Results) -> None:
         self.solver, self.tree, self.results, self.scales = solver, tree, results, results.scales
         self.sizes = tree.links[COUNT, tree.groups]
         self.walkers = make_walkers(tree, solver.scratch)
