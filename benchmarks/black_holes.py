@@ -12,7 +12,7 @@ The PNG is timed inside this process, and as a whole command with Python's start
 A live frame is everything that the window draws for the `gargantua` scene but the panels, up to glFinish,
 with the star behind the hole. It is the median of a run of frames, after the resolution has adapted. A moving
 camera changes its elevation, so that every frame traces anew. A bare shader traces one ray a pixel and shades
-nothing. Our own is always timed. The target is set against BASELINE.frag, which takes `size`, `tn` (the tangent
+nothing. Our own is always timed. A second one may be given as BASELINE.frag, which takes `size`, `tn` (the tangent
 of half the field) and the 14 floats `P` of `packed_constants`; without that file its rows are left out.
 """
 
@@ -132,12 +132,12 @@ def still_rows():
         command = [sys.executable, "-m", "gravwell", "trace", "-o", out]
         whole = best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats=2)
     errors = f"{worst_error(trace_ours, [0, 0.5, 0.97, 0.998]):.1e} against {worst_error(trace_plain, [0]):.1e}"
-    for work, time, target, error in (
-        ("1080p geometry", ours, ">= 30x", errors),
-        ("1080p anti-aliased PNG", png, "> 1x", ""),
-        ("The same, as a whole command", whole, "> 1x", ""),
+    for work, time, error in (
+        ("1080p geometry", ours, errors),
+        ("1080p anti-aliased PNG", png, ""),
+        ("The same, as a whole command", whole, ""),
     ):
-        yield work, f"{time * 1e3:.0f} ms", f"{plain * 1e3:.0f} ms", f"{plain / time:.1f}x", target, error
+        yield work, f"{time * 1e3:.0f} ms", f"{plain * 1e3:.0f} ms", f"{plain / time:.1f}x", error
 
 
 def packed_constants(view):
@@ -187,17 +187,16 @@ def live_rows(graphics, baseline):
     for work, turn in ("Live 720p frame, camera moving", 0.02), ("Live 720p frame, at rest", 0):
         time = live_seconds(graphics, turn)
         for peer, bare in peers.items():
-            target = "<= 2x" if peer == "baseline" else ""
-            yield work, f"{time * 1e3:.0f} ms", f"{peer}, {bare * 1e3:.0f} ms", f"{time / bare:.2f}x", target
+            yield work, f"{time * 1e3:.0f} ms", f"{peer}, {bare * 1e3:.0f} ms", f"{time / bare:.2f}x"
 
 
 def main(baseline=None):
-    print_table(["Work", "gravwell", "Plain RK4 geometry", "Speed-up", "Target", "Worst error"], list(still_rows()))
+    print_table(["Work", "gravwell", "Plain RK4 geometry", "Speed-up", "Worst error"], list(still_rows()))
     graphics = offscreen_graphics()
     with graphics.context:
         rows = list(live_rows(graphics, baseline and Path(baseline)))
         print(graphics.context.info["GL_RENDERER"], "\n")
-    print_table(["Work", "gravwell", "Bare shader", "Cost", "Target"], rows)
+    print_table(["Work", "gravwell", "Bare shader", "Cost"], rows)
     if not baseline:
         print("The rows against a baseline shader are left out, because none was named.")
 

@@ -34,6 +34,6 @@ def row(name: str, others: int) -> tuple[str, ...]:
 
 
 print_table(
-    ["Bodies with the component", "Reading mass", "Reading its field", "Ratio (target: at most 2)"],
+    ["Bodies with the component", "Reading mass", "Reading its field", "Ratio"],
     [row("All", 0), row("Half", BODIES)],
 )

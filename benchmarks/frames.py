@@ -86,19 +86,19 @@ def main() -> None:
         print(graphics.context.info["GL_RENDERER"], end="\n\n")
         bare = bare_pass(graphics)
         cases = [
-            ("100,000 bodies (`galaxy_collision`)", whole_frame(graphics, galaxies), "<= 2"),
-            ("The same as the scene opens, with no grid", whole_frame(graphics, galaxies, grid=False), "<= 2"),
-            ("`solar_system` with full trails, no panels", whole_frame(graphics, solar_system), "<= 1 with panels"),
-            ("`solar_system` as it opens", whole_frame(graphics, gravwell.load("solar_system")), ""),
-            ("Saturn and its rings filling the window", whole_frame(graphics, close_to_saturn()), ""),
-            ("1,000,000 bodies", whole_frame(graphics, million), ""),
-            ("The same while the camera moves", whole_frame(graphics, million, moving=True), ""),
+            ("100,000 bodies (`galaxy_collision`)", whole_frame(graphics, galaxies)),
+            ("The same as the scene opens, with no grid", whole_frame(graphics, galaxies, grid=False)),
+            ("`solar_system` with full trails, no panels", whole_frame(graphics, solar_system)),
+            ("`solar_system` as it opens", whole_frame(graphics, gravwell.load("solar_system"))),
+            ("Saturn and its rings filling the window", whole_frame(graphics, close_to_saturn())),
+            ("1,000,000 bodies", whole_frame(graphics, million)),
+            ("The same while the camera moves", whole_frame(graphics, million, moving=True)),
         ]
         rows = []
-        for name, frame, target in cases:
+        for name, frame in cases:
             ours, points = best_in_turn([frame, bare], REPEATS)
-            rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * points:.1f}", f"{ours / points:.2f}", target))
-    print_table(["720p frame", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio", "Target"], rows)
+            rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * points:.1f}", f"{ours / points:.2f}"))
+    print_table(["720p frame", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio"], rows)
     print(f"Peak memory grew by {growth:.1f} MB over 100 scene changes.")
 
 

@@ -94,7 +94,7 @@ bare, generating, reading = large
 works = ["Bare five-component esper entities", "Loading generated bodies", "Loading a table"]
 ratios = ["", f"{generating / bare:.2f}x the bare entities", f"{reading / generating:.2f}x generating"]
 print_table(
-    ["Work", "10k bodies", "100k bodies", "Growth", "Ratio (target: at most 3)", "Peak memory (target: under 600 MB)"],
+    ["Work", "10k bodies", "100k bodies", "Growth", "Ratio", "Peak memory"],
     [
         [work, f"{few * 1e3:.0f} ms", f"{many * 1e3:.0f} ms", f"{many / few:.1f}x", ratio, peak]
         for work, few, many, ratio, peak in zip(works, small, large, ratios, memory, strict=True)

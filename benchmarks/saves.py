@@ -22,7 +22,7 @@ def measure(count: int, folder: Path) -> list[float]:
 with tempfile.TemporaryDirectory() as temporary:
     small, large = (measure(count, Path(temporary)) for count in (10_000, 100_000))
 print_table(
-    ["Work", "10k bodies", "100k bodies", "Growth", "Over generating (target: at most 3)"],
+    ["Work", "10k bodies", "100k bodies", "Growth", "Over generating"],
     [
         [work, f"{few * 1e3:.0f} ms", f"{many * 1e3:.0f} ms", f"{many / few:.1f}x", f"{many / large[0]:.2f}x"]
         for work, few, many in zip(["Generating", "Saving", "Loading the save"], small, large, strict=True)

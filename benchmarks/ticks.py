@@ -20,11 +20,11 @@ bodies:
     radius: {radius}
 """
 CASES = [
-    ("points", 0.01, 0, "1.3"),
-    ("points, no softening", 0, 0, "1.3"),
-    ("radii of 1e-5", 0.01, 1e-5, "2"),
-    ("radii of 1e-4", 0.01, 1e-4, "2"),
-    ("radii of 5e-4", 0.01, 5e-4, "2"),
+    ("points", 0.01, 0),
+    ("points, no softening", 0, 0),
+    ("radii of 1e-5", 0.01, 1e-5),
+    ("radii of 1e-4", 0.01, 1e-4),
+    ("radii of 5e-4", 0.01, 5e-4),
 ]
 
 
@@ -37,7 +37,7 @@ def cluster(softening, radius):
     return world
 
 
-def tick_row(name, softening, radius, target):
+def tick_row(name, softening, radius):
     """Ticks and evaluations take turns, on the same bodies, so that both meet the same machine."""
     world, contacts = cluster(softening, radius), []
     gravity = world.system("gravity").clone()
@@ -45,7 +45,7 @@ def tick_row(name, softening, radius, target):
     world.on(ContactEvent, contacts.append)
     times = [(seconds(world.step), seconds(lambda: world.run_system(gravity))) for _ in range(TICKS)]
     tick, force = np.mean(times, axis=0)
-    return name, len(contacts), f"{1e3 * force:.1f}", f"{1e3 * tick:.1f}", f"{tick / force:.2f}", f"<= {target}"
+    return name, len(contacts), f"{1e3 * force:.1f}", f"{1e3 * tick:.1f}", f"{tick / force:.2f}"
 
 
 def few_bodies_row(name, switched_off):
@@ -56,7 +56,7 @@ def few_bodies_row(name, switched_off):
 
 
 if __name__ == "__main__":
-    header = [f"{BODIES:,} bodies, mean of {TICKS} ticks", "Contacts", "Gravity (ms)", "Tick (ms)", "Ratio", "Target"]
+    header = [f"{BODIES:,} bodies, mean of {TICKS} ticks", "Contacts", "Gravity (ms)", "Tick (ms)", "Ratio"]
     print_table(header, (tick_row(*case) for case in CASES))
     choices = [("Default systems", []), ("No collision, absorption or monitor", ["collision", "absorption", "monitor"])]
     print_table(["Outer planets, 10,000 ticks of a year", "Time (ms)"], (few_bodies_row(*choice) for choice in choices))

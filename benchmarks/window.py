@@ -95,10 +95,9 @@ def first_frame() -> None:
         environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         runs = [partial(subprocess.run, [sys.executable, "-c", code], check=True, env=environment) for code in programs]
         imports, scene = best_in_turn(runs, 8)
-    rows = [("First frame that shows the bodies", scene, "<= 3")]
     print_table(
-        ["`gravwell play`", "Ours (s)", "Importing numba, moderngl, pyglet, imgui_bundle (s)", "Ratio", "Target"],
-        [(name, f"{ours:.2f}", f"{imports:.2f}", f"{ours / imports:.2f}", target) for name, ours, target in rows],
+        ["`gravwell play`", "Ours (s)", "Importing numba, moderngl, pyglet, imgui_bundle (s)", "Ratio"],
+        [("First frame that shows the bodies", f"{scene:.2f}", f"{imports:.2f}", f"{scene / imports:.2f}")],
     )
 
 
@@ -106,22 +105,17 @@ def panel_cost(window: Window) -> None:
     show(window, Source("solar_system"), 3000)
     window.session.select(4)
     layouts = {
-        "no panels": (True, None, None, ""),
-        "as it opens": (False, None, None, "<= 1"),
-        "Systems and Selected body open": (False, "Systems", "Selected body", "<= 1"),
-        "Scenes and Plots open": (False, "Scenes", "Plots", "<= 1"),
+        "no panels": (True, None, None),
+        "as it opens": (False, None, None),
+        "Systems and Selected body open": (False, "Systems", "Selected body"),
+        "Scenes and Plots open": (False, "Scenes", "Plots"),
     }
     bare, rows = bare_pass(window.graphics), []
-    for name, (
-        window.layout.hidden,
-        window.layout.open["left"],
-        window.layout.open["right"],
-        target,
-    ) in layouts.items():
+    for name, (window.layout.hidden, window.layout.open["left"], window.layout.open["right"]) in layouts.items():
         settle(window)
         ours, theirs = best_in_turn([window.draw, bare], 30)
-        rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * theirs:.1f}", f"{ours / theirs:.2f}", target))
-    print_table(["`solar_system` at 720p", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio", "Target"], rows)
+        rows.append((name, f"{1e3 * ours:.1f}", f"{1e3 * theirs:.1f}", f"{ours / theirs:.2f}"))
+    print_table(["`solar_system` at 720p", "Ours (ms)", "Bare 100,000 points (ms)", "Ratio"], rows)
 
 
 def under_load(window: Window) -> None:
@@ -130,18 +124,18 @@ def under_load(window: Window) -> None:
         plugin = Path(folder, "slow.py")
         plugin.write_text(SLOW)
         cases = {
-            "A system that takes 1 s a tick": (Source("solar_system", ("systems.slow={}",), (plugin,)), ">= 0.5"),
-            "`galaxy_collision`": (Source("galaxy_collision"), ""),
-            "`million`": (Source("million"), ""),
+            "A system that takes 1 s a tick": Source("solar_system", ("systems.slow={}",), (plugin,)),
+            "`galaxy_collision`": Source("galaxy_collision"),
+            "`million`": Source("million"),
         }
         window.layout.open.update(left="Systems", right="Stats")
-        for name, (source, target) in cases.items():
+        for name, source in cases.items():
             show(window, source, 1)
             paused = frame_rate(window)
             window.session.pause(False)
             running = frame_rate(window)
-            rows.append((name, f"{paused:.1f}", f"{running:.1f}", f"{running / paused:.2f}", target))
-    print_table(["Turning the camera", "Paused (frames/s)", "Running (frames/s)", "Ratio", "Target"], rows)
+            rows.append((name, f"{paused:.1f}", f"{running:.1f}", f"{running / paused:.2f}"))
+    print_table(["Turning the camera", "Paused (frames/s)", "Running (frames/s)", "Ratio"], rows)
 
 
 def census() -> tuple[str, int]:
