@@ -17,8 +17,7 @@ from gravwell.systems.gravity.sink import lane_numbers, rsqrt
 Sums = tuple[Lanes, ...]
 Place = tuple[Lanes, ...]
 
-FAR_AWAY = 1e16  # the squared distance at which a body is put from itself; more would give slow subnormal numbers
-TINY = 1e-20  # keeps a massless body's pull on one at the same place at zero
+TINY = 1e-20  # keeps the pull of no mass at no distance at zero
 
 # Rows of a table of cells, after their places and masses: Q, which is three times the second moments, and tr Q / 6.
 XX, XY, XZ, YY, YZ, ZZ, HALF_TRACE = range(4, 11)
@@ -34,7 +33,8 @@ def sum_neighbours(place: Place, points: Floats32, start: int, stop: int, own: i
     """
     sums, padded, body = _no_pull(), splat(np.float32(softening2 + TINY)), lane_numbers() + own
     for source in range(np.uint64(start), np.uint64(stop)):
-        sums = _point_pull(sums, place, points, source, where(body == source, FAR_AWAY, padded), True)
+        mass = where(body == source, 0, splat(points[source, MASS]))
+        sums = _point_pull(sums, place, points, source, mass, padded, True)
     return sums
 
 
@@ -43,7 +43,8 @@ def sum_points(place: Place, points: Floats32, chosen: Links, length: int, softe
     """With the processor's rough 1 / sqrt. In one function with the next, its loop would run short of registers."""
     sums, padded = _no_pull(), splat(np.float32(softening2 + TINY))
     for entry in range(np.uint64(length)):
-        sums = _point_pull(sums, place, points, np.uint32(chosen[AS_POINTS, entry]), padded, False)
+        source = np.uint32(chosen[AS_POINTS, entry])
+        sums = _point_pull(sums, place, points, source, points[source, MASS], padded, False)
     return sums
 
 
@@ -51,7 +52,8 @@ def sum_points(place: Place, points: Floats32, chosen: Links, length: int, softe
 def sum_points_thoroughly(place: Place, points: Floats32, chosen: Links, length: int, softening2: np.float32) -> Sums:
     sums, padded = _no_pull(), splat(np.float32(softening2 + TINY))
     for entry in range(np.uint64(length)):
-        sums = _point_pull(sums, place, points, np.uint32(chosen[AS_POINTS, entry]), padded, True)
+        source = np.uint32(chosen[AS_POINTS, entry])
+        sums = _point_pull(sums, place, points, source, points[source, MASS], padded, True)
     return sums
 
 
@@ -78,13 +80,13 @@ def _no_pull() -> Sums:
 
 @inline_kernel
 def _point_pull(
-    sums: Sums, place: Place, points: Floats32, source: int | np.uint32, softening2: Lanes, thorough: bool
+    sums: Sums, place: Place, points: Floats32, source: int | np.uint32, mass: Lanes, softening2: Lanes, thorough: bool
 ) -> Sums:
     psi, ax, ay, az, tide = sums
     dx, dy, dz = points[source, X] - place[X], points[source, Y] - place[Y], points[source, Z] - place[Z]
     r2 = dx * dx + softening2 + dy * dy + dz * dz
     inverse = rough_rsqrt(r2)
-    inverse2, depth = inverse * inverse, points[source, MASS] * inverse
+    inverse2, depth = inverse * inverse, mass * inverse
     pull = depth * inverse2
     if thorough:
         pull *= 2.5 - 1.5 * r2 * inverse2  # a step of Newton's method for the cube

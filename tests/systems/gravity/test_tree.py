@@ -103,6 +103,13 @@ def test_a_body_far_away_is_not_dropped_and_spoils_nothing():
     assert pulls(position, mass, method="tree")[-1] * 1e20 == approx([-1, 0, 0], abs=1e-2)
 
 
+@pytest.mark.parametrize("planet", [1e-6, 1e-15])
+def test_a_star_is_no_part_of_its_own_potential(planet):
+    position, mass = np.array([[0.0, 0, 0], [1, 0, 0], [0, 2, 0]]), np.array([1, planet, planet])
+    potential = GravitySystem(method="tree").potentials(position, mass, 1.0)
+    assert potential[0] / planet == approx(-1.5, rel=1e-3)
+
+
 def test_a_dominant_body_meets_the_accuracy_too():
     position = np.vstack([[0, 0, 0], disk(np.random.default_rng(4), 5000)])
     mass = np.append(1000, np.full(5000, 1 / 5000))
