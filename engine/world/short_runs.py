@@ -15,7 +15,7 @@ from gravwell.engine.ecs.system import Phase, System
 from gravwell.engine.numerics.arrays import Floats
 from gravwell.engine.physics.events import ContactEvent
 from gravwell.engine.physics.force import Force
-from gravwell.engine.physics.integrator import Coaster
+from gravwell.engine.physics.integrator import ShortRunner
 from gravwell.engine.physics.paths.path import Spline
 from gravwell.engine.world import tick
 from gravwell.engine.world.clock import ON_GRID
@@ -41,7 +41,7 @@ class ShortRuns:
 
     def __init__(self, world: "World") -> None:
         self._owner, self._revision = weakref.ref(world), world.schedule.revision
-        self._coaster: Coaster | None = None
+        self._runner: ShortRunner | None = None
         self._place = self._due = 0
 
     def go(self, until: float) -> bool:
@@ -52,11 +52,11 @@ class ShortRuns:
         is_quiet = self._revision == world.schedule.revision and not (world.commands.queue or world._undelivered)
         is_short = 2 * ON_GRID < (until - clock.time) / clock.dt < MOST_TICKS
         with HeldInterrupt():
-            if is_quiet and is_short and (coaster := self._coaster or self._begin(world)):
+            if is_quiet and is_short and (runner := self._runner or self._begin(world)):
                 place, end, is_off_grid = self._locate(until)
                 count = place - self._place + is_off_grid  # a shortened tick counts
                 self._goal = count, end
-                if clock.ticks + count < self._due and coaster.go(end, self._stops):
+                if clock.ticks + count < self._due and runner.go(end, self._stops):
                     self._place, clock.ticks, clock.time, world._shown = place, clock.ticks + count, until, None
                     return True
             self.finish()
@@ -67,13 +67,13 @@ class ShortRuns:
         if (world := self._owner()) is not None:
             with HeldInterrupt():
                 _attach(world, None)
-                if self._coaster:
-                    self._hand_over(world, self._coaster)
+                if self._runner:
+                    self._hand_over(world, self._runner)
 
-    def _hand_over(self, world: "World", coaster: Coaster) -> None:
+    def _hand_over(self, world: "World", runner: ShortRunner) -> None:
         clock, schedule = world.clock, world.schedule
         with world._context:
-            path = call(world, self._integrator, coaster.finish)
+            path = call(world, self._integrator, runner.finish)
             if len(path.times) < 2:
                 return
             place, end, _ = self._locate(path.times.item(-1))
@@ -85,7 +85,7 @@ class ShortRuns:
                 tick.process(world, schedule.in_phase[phase], partial(float, end - path.times[0]))
             clock.time = shown
 
-    def _begin(self, world: "World") -> Coaster | None:
+    def _begin(self, world: "World") -> ShortRunner | None:
         clock, schedule = world.clock, world.schedule
         _attach(world, None)
         if not (integrator := schedule.integrator) or not _only_moves(world):
@@ -93,13 +93,13 @@ class ShortRuns:
         with world._context:
             clock.time = clock.snap(shown := clock.time)
             soonest = tick.ticks_until_due(world)
-            coaster = call(world, integrator, integrator.coaster) if soonest > 1 else None
+            runner = call(world, integrator, integrator.short_runner) if soonest > 1 else None
             clock.time = shown
         self._origin, self._dt, self._integrator = clock.origin, clock.dt, integrator
         self._place = self._locate(shown)[0]
-        self._due, self._coaster = clock.ticks + soonest, coaster
+        self._due, self._runner = clock.ticks + soonest, runner
         _attach(world, self)
-        return coaster
+        return runner
 
     def _locate(self, time: float) -> tuple[int, float, bool]:
         """The place of the latest whole tick, the time as `Clock.snap` has it, and whether that is off the grid."""

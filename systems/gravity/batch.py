@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.simd import LANES, Lanes, bits, load, load_eight, rough_rsqrt, splat_eight, store, where
 from gravwell.engine.numerics.simd_records import gather_records, store_record
 from gravwell.engine.numerics.simd_scalar import count_bits, prefetch
-from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.systems.gravity.division import GROUP_SIZE, LEAF_SIZE, START, Links, body_range
 from gravwell.systems.gravity.octree import MASS, Octree, X, Y, Z
 from gravwell.systems.gravity.opening import usable_multipoles

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.simd import LANES, greatest, load, splat, total, where
-from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.systems.gravity.division import body_range
 from gravwell.systems.gravity.near import AX, AY, AZ, PSI
 from gravwell.systems.gravity.octree import MASS, Octree, X, Y, Z, point

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, lean_kernel
 from gravwell.engine.numerics.simd_scalar import highest_bit
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
+from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.engine.numerics.tickets import increment
 from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.sorting import BODIES_FOR_A_THREAD, ROW_BITS, Sorter, Subscript, sort_alone, sort_together
@@ -64,7 +65,7 @@ def divide(position: Floats, scratch: Scratch) -> Division:
     return division
 
 
-@serial_kernel
+@lean_kernel
 def _divide_trunk(keys: Ints, links: Links, first: int, cells: int, largest: int) -> tuple[int, int]:
     """From a cell that has just been sorted up to the next that needs it. Returns that, and the number of cells."""
     cell = first
@@ -78,7 +79,7 @@ def _divide_trunk(keys: Ints, links: Links, first: int, cells: int, largest: int
     return cell, cells
 
 
-@serial_kernel
+@lean_kernel
 def _divide_subtrees(part: int, _parts: int, sorter: Sorter, division: Division, tickets: Ints) -> None:
     keys, links = division.keys, division.links
     while True:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
 from gravwell.engine.numerics.simd import LANES, bits, double, load, splat, store
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.gravity.batch import BATCH, FIRST_BODY, OPENED, Batch, Choice, Contents, choose, fill, store_rows
 from gravwell.systems.gravity.division import Links, body_range, child_range
 from gravwell.systems.gravity.expansion import psi_and_gradient, read_expansion

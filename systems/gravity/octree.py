@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.jit import inline_kernel, lean_kernel
 from gravwell.engine.numerics.simd import LANES, Lanes, single, where
 from gravwell.engine.numerics.simd_records import pack, record, store_record, unpack
 from gravwell.engine.numerics.simd_scalar import prefetch
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, serial_kernel, thread_count
+from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.engine.numerics.tickets import increment
 from gravwell.systems.gravity.division import (
     CHILDREN,
@@ -93,7 +94,7 @@ def box_radius(half_sides: Floats, cell: int) -> float:
     return math.sqrt(x * x + y * y + z * z)
 
 
-@serial_kernel
+@lean_kernel
 def stacked_body(tree: Octree) -> int:
     """The row of a body in a massive cell whose bodies are all at one point, or -1."""
     for cell in range(len(tree.boxes)):
@@ -102,7 +103,7 @@ def stacked_body(tree: Octree) -> int:
     return -1
 
 
-@serial_kernel
+@lean_kernel
 def _fill_subtrees(
     _part: int,
     _parts: int,
@@ -139,7 +140,7 @@ def _fill_subtrees(
             _measure_cell(tree, cell)
 
 
-@serial_kernel
+@lean_kernel
 def _finish(tree: Octree, trunk: int, roots: Ints) -> tuple[int, int]:
     """Measures the trunk, lists the groups and the branches, and returns their numbers."""
     links, next_root = tree.links, len(roots) - 1

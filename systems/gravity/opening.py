@@ -1,7 +1,7 @@
 """The opening criterion: whether a cell may stand for its bodies. Each error estimates the first term left out."""
 
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.simd import Lanes, bits, where
-from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.systems.gravity.division import LEAF_SIZE
 from gravwell.systems.gravity.precision import Precision
 

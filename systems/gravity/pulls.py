@@ -8,8 +8,8 @@ import numpy as np
 
 from gravwell.engine.numerics.alignment import align_stack
 from gravwell.engine.numerics.arrays import Floats32
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel
 from gravwell.engine.numerics.simd import Lanes, rough_rsqrt, splat, sqrt, where
-from gravwell.engine.numerics.threads import inline_kernel, inner_kernel
 from gravwell.systems.gravity.division import Links
 from gravwell.systems.gravity.octree import MASS, X, Y, Z
 from gravwell.systems.gravity.sink import lane_numbers, rsqrt

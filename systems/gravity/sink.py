@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32
+from gravwell.engine.numerics.jit import inline_kernel
 from gravwell.engine.numerics.simd import LANES, Lanes, load, load_eight, rough_rsqrt, single, store
 from gravwell.engine.numerics.simd_records import gather_offsets, gather_records, pack, permute, record
 from gravwell.engine.numerics.simd_scalar import count_bits
-from gravwell.engine.numerics.threads import inline_kernel
 from gravwell.systems.gravity.division import Links, child_range
 from gravwell.systems.gravity.octree import Octree, box_radius, point
 from gravwell.systems.gravity.sorting import Subscript

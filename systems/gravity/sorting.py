@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gravwell.engine.numerics.arrays import Floats, Ints
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, lean_kernel
 from gravwell.engine.numerics.morton import write_bounds, write_keys
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, share
+from gravwell.engine.numerics.threads import in_parallel, share
 from gravwell.engine.numerics.tickets import increment, wait_for
 
 Tallies = NDArray[np.uint32]
@@ -46,7 +47,7 @@ def sort_together(sorter: Sorter, start: int, stop: int, is_first: bool) -> None
     in_parallel(_take_turns, len(sorter.boxes), sorter, start, stop, is_first, np.zeros(2, np.int64))
 
 
-@serial_kernel
+@lean_kernel
 def _take_turns(_: int, parts: int, sorter: Sorter, start: int, stop: int, is_first: bool, tickets: Ints) -> None:
     while True:
         turn, part = divmod(increment(tickets, DRAWN), parts)

@@ -9,9 +9,10 @@ import math
 import numpy as np
 
 from gravwell.engine.numerics.arrays import Bools, Floats
+from gravwell.engine.numerics.jit import inline_kernel, lean_kernel
 from gravwell.engine.numerics.simd import LANES, bits, load_eight, rough_rsqrt, splat_eight, total, where
 from gravwell.engine.numerics.simd_records import gather_records
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, serial_kernel, share, thread_count
+from gravwell.engine.numerics.threads import in_parallel, share, thread_count
 from gravwell.systems.gravity.division import GROUP_SIZE, Links, child_range
 from gravwell.systems.gravity.octree import MASS, Octree, X, Y, Z, box_radius, point
 from gravwell.systems.gravity.scratch import Scratch
@@ -44,7 +45,7 @@ def guess_scales(tree: Octree, heavy: Floats, softening: float, scratch: Scratch
     return scales
 
 
-@serial_kernel
+@lean_kernel
 def _guess_scales(
     part: int,
     parts: int,
@@ -99,7 +100,7 @@ def _with_heavy_bodies(
     return math.sqrt(ax * ax + ay * ay + az * az), sizes
 
 
-@serial_kernel
+@lean_kernel
 def spread_upwards(tree: Octree, by_group: Floats, wanted: Bools, least: Floats, by_cell: Floats) -> None:
     """Give each cell the least scale of the groups within it, or infinity if none of them is wanted."""
     for group, cell in enumerate(tree.groups):

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gravwell.engine.numerics.alignment import align_stack
+from gravwell.engine.numerics.alignment import align_stack, aligned_zeros
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
+from gravwell.engine.numerics.jit import inline_kernel, inner_kernel, lean_kernel
 from gravwell.engine.numerics.simd import (
     LANES,
     Lanes,
@@ -27,7 +28,7 @@ from gravwell.engine.numerics.simd import (
 from gravwell.engine.numerics.simd_records import gather_records
 from gravwell.engine.numerics.simd_scalar import claim
 from gravwell.engine.numerics.simd_unroll import write_tuple
-from gravwell.engine.numerics.threads import in_parallel, inline_kernel, inner_kernel, serial_kernel, thread_count
+from gravwell.engine.numerics.threads import in_parallel, thread_count
 from gravwell.systems.gravity.batch import Batch
 from gravwell.systems.gravity.delivery import Results, deliver
 from gravwell.systems.gravity.division import COUNT, DEPTH, FIRST_CHILD, GROUP_SIZE, LEAF_SIZE, Links, child_range
@@ -44,7 +45,7 @@ from gravwell.systems.gravity.near import LEAVES, MONOPOLES, QUADRUPOLES, list_o
 from gravwell.systems.gravity.octree import Octree, point
 from gravwell.systems.gravity.opening import usable_multipoles
 from gravwell.systems.gravity.precision import Precision
-from gravwell.systems.gravity.scratch import Scratch, aligned_zeros
+from gravwell.systems.gravity.scratch import Scratch
 from gravwell.systems.gravity.sink import (
     Sink,
     append_cells,
@@ -109,7 +110,7 @@ def walk_cells(tree: Octree, scales: Floats, precision: Precision, walkers: list
     in_parallel(lambda part, _: _walk(tree, scales, precision, task_size, taken, walkers[part], results), len(walkers))
 
 
-@serial_kernel
+@lean_kernel
 def _walk(
     tree: Octree,
     scales: Floats,
