@@ -16,6 +16,7 @@ class AbsorptionSystem(ContactRule):
     The hole gains the mass, momentum and angular momentum, and its horizon grows in proportion to its mass.
     """
 
+    before = ()
     event = Absorption
 
     def reach(self, world: World) -> Floats | None:

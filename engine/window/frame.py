@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from imgui_bundle import imgui
+
 from gravwell.engine.gfx.frame import Frame
 from gravwell.engine.io.world import World
 from gravwell.engine.window.input import Input
@@ -26,8 +28,12 @@ class WindowFrame(Frame):
         return self.layout.begin_panel(title, icon, side)
 
     def edit(self, label: str, change: Callable[[World], object]) -> None:
-        """Have `change(world)` called between two ticks, as one step that the user can undo."""
-        self.session.edit(label, change)
+        """Have `change(world)` called between two ticks, as one step that the user can undo.
+
+        Edits with one label during one press of the mouse, as a slider makes, are undone together.
+        """
+        drag = (label, imgui.get_io().mouse_clicked_time[0]) if imgui.is_mouse_down(0) else None
+        self.session.edit(label, change, drag, may_skip=False)
 
     def forget_camera(self) -> None:
         """After its settings have changed, so that the rest of the frame sees it in its new place."""

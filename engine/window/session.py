@@ -163,15 +163,19 @@ class Session:
         change: Callable[[World], Result],
         gesture: Hashable = None,
         then: Callable[[Result], object] | None = None,
+        may_skip: bool = True,
     ) -> None:
-        """Change the world, undoably. Edits in a row with one `gesture` are undone together."""
+        """Change the world, undoably. Edits in a row with one `gesture` are undone together.
+
+        If it `may_skip`, one that is still waiting gives way to the next.
+        """
 
         def work() -> Result:
             self.simulation.stop()
             return self.simulation.stage.edit(label, change, gesture)
 
         self._edit_outstanding = True
-        self.request(work, then, key=gesture)
+        self.request(work, then, key=gesture if may_skip else None)
 
     def complain(self, error: BaseException, topic: str = "") -> None:
         ours = isinstance(error, SceneError | SimulationError)

@@ -41,6 +41,7 @@ class CollisionSystem(ContactRule):
     fragments: int = Field(default=200, ge=1, le=MOST_FRAGMENTS)
     """With `mode: fragment`: the most that one impact makes. It makes fewer where there is much debris already."""
 
+    before = ()
     soft: SoftMemory = state(SoftMemory())
 
     @property

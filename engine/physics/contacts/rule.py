@@ -9,7 +9,7 @@ import numpy as np
 from gravwell.components import BlackHole
 from gravwell.components.base.fields import state
 from gravwell.engine.ecs.calls import call, failure
-from gravwell.engine.ecs.system import RARELY, Phase, System
+from gravwell.engine.ecs.system import RARELY, Names, Phase, System
 from gravwell.engine.errors import SceneError
 from gravwell.engine.numerics.arrays import Bools, Floats, Ints
 from gravwell.engine.physics.contacts.contact import Contact
@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 class ContactRule(System):
     """Says what becomes of bodies that meet. A subclass defines `resolve`.
 
-    Each contact is offered to the rules in their order, until one gives it an outcome.
+    Each contact is offered to the rules in their order, until one gives it an outcome. A rule comes before
+    `collision`, which leaves no contact to those after it.
     """
 
     phase = Phase.COLLIDE
+    before: ClassVar[Names] = ("collision",)
     event: ClassVar[type[ContactEvent]] = Collision
     bounces: ClassVar[bool] = False
     """Whether it may leave both bodies whole. A touch then counts only if they are closing, or overlap deeply."""
