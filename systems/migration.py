@@ -63,7 +63,10 @@ class MigrationSystem(Force):
     def before_advance(self, world: World) -> None:
         if world.edited:
             self.pairs = world.columns.entity[self._numbers(world)[:, :A].astype(np.int64)]
-            for name in set(world.query(Migration)[Migration].around.tolist()) - {None}:
+            migrations = world.query(Migration)[Migration]
+            if np.any(np.minimum(migrations.tau_e, migrations.tau_i) < 0):
+                world.warn("migration: a negative time makes its element grow; REBOUNDx's times have the opposite sign")
+            for name in set(migrations.around.tolist()) - {None}:
                 if name not in world:
                     world.warn(f"migration: there is no body named {name!r}, so nothing migrates around it")
 

@@ -91,6 +91,8 @@ class Run:
         stops = [] if stop is None else list(stop) if isinstance(stop, Sequence) else [stop]
         if not all(map(callable, stops)):
             raise SceneError(f"stop: expected a function of the world or a type of event, not {stop!r:.60}")
+        if not world.systems and world.columns.velocity.any():
+            world.warn('nothing moves in a world with no systems: `gravwell.load({"bodies": []})` has the default ones')
         self._events = [one for one in stops if isinstance(one, type)]
         self._conditions = [one for one in stops if not isinstance(one, type)]
         self.stopped_by: Any = None

@@ -44,7 +44,8 @@ class _WrongName:
 class WrongNamesMixin:
     if not TYPE_CHECKING:
         position, velocity, mass, radius = map(_WrongName, ("`positions`", "`velocities`", "`masses`", "`radii`"))
-        t = _WrongName("`time`")
+        t, integrate, add, move_to_com = map(_WrongName, ("`time`", "`run`", "`spawn`", "`recenter`"))
+        particles = _WrongName("`world[name]`, or `list(world)`")
         integrator = _WrongName('`system("integration").method`')
         softening = _WrongName('`system("gravity").softening`')
         collision_resolve = _WrongName('`system("collision").mode`')

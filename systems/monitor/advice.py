@@ -49,7 +49,8 @@ def about_softening(world: World, rows: tuple[int, int]) -> str:
     distance = math.dist(*world.columns.position[list(rows)])
     return (
         f"{names} are a bound pair {describe(distance, LENGTH, units)} apart, which a `softening` of "
-        f"{describe(world.schedule.softening, LENGTH, units)} will undo; leave it out, or use "
+        f"{describe(world.schedule.softening, LENGTH, units)} will undo. It is one length for all bodies: make any "
+        "galaxy a fixed `potential` and leave the softening out, or use "
         f"{describe(_one_digit(_HARMLESS_SOFTENING * distance), LENGTH, units)} or less"
     )
 

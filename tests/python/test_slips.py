@@ -51,6 +51,15 @@ def test_the_names_of_rebound_lead_to_ours():
         world.spawn(orbit={"around": "Sun", "a": 1, "inc": 0.1})
     with pytest.raises(AttributeError, match=r'system\("integration"\).method'):
         world.integrator = "whfast"
+    with pytest.raises(AttributeError, match="no `integrate`: use `run`"):
+        world.integrate(1)
+
+
+def test_a_world_with_no_systems_says_that_nothing_moves():
+    world = gravwell.World()
+    world.spawn(mass=1, velocity=(1, 0))
+    world.run(1)
+    assert "nothing moves" in world.warnings[0]
 
 
 @pytest.mark.slow

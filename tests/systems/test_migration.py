@@ -42,6 +42,13 @@ def test_each_element_falls_by_e_in_its_time_and_leaves_the_others_alone(times):
 
 
 @pytest.mark.slow
+def test_damping_with_the_sign_of_reboundx_is_warned_of():
+    world = planet({"tau_a": -2e4, "tau_e": -1e4}, dt=100)
+    world.step()
+    assert "opposite sign" in world.warnings[0]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "dt"), [("hermite", 50), ("wisdom_holman", 0.1), ("rk4", 0.04)])
 def test_other_integrators_agree(method, dt):
     settings = {"dt": dt, "systems": [{"integration": {"method": method}}, {"trail": False}]}
