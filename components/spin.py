@@ -15,7 +15,7 @@ class Spin(Component):
     """Turns the body about a fixed pole."""
 
     period: Annotated[float, Field(gt=0), TIME]
-    """The time of one turn, against the stars."""
+    """The time of one turn, against the stars. A change during a run moves `meridian`, so the body does not jump."""
     tilt: Annotated[float, Field(ge=0, le=180, exclude=True), ANGLE] = 0.0
     """Instead of `pole`: its angle from z. It turns the equator about x, so an orbit with that `i` lies in it."""
     pole: Direction = (0.0, 0.0, 1.0)

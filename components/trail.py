@@ -4,7 +4,10 @@ from gravwell.components.base.component import Component
 
 
 class Trail(Component):
-    """Draws where the body has been. In a scene, all but particles have one unless they say `trail: false`."""
+    """Draws where the body has been. In a scene, all but particles have one unless they say `trail: false`.
+
+    Moving a body by hand starts a new trail.
+    """
 
     affects_motion = False
 

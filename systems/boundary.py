@@ -23,6 +23,7 @@ class BoundarySystem(Wall):
     """Turns back the bodies that reach a wall, or removes them.
 
     A reflection is elastic and has no friction, and every body must start inside. A removal emits an `Escape`.
+    Under soft collisions the wall is a spring, and a heap rests 5 overlaps clear of it.
     """
 
     mode: Literal["reflect", "remove"] = "reflect"

@@ -40,7 +40,10 @@ class Burn(Model):
 
 
 class BurnsSystem(System):
-    """Changes velocities at exact times, whatever the tick. Running backwards undoes them."""
+    """Changes velocities at exact times, whatever the tick. Running backwards undoes them.
+
+    With `labels` on, the latest eight are marked, with the change of velocity and the speeds before and after.
+    """
 
     schedule: list[Burn] = []
     """The burns, in any order. Each has a `body`, a time `at`, and speeds to add: `prograde`, `radial` or `normal`."""

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Commands:
-    """`world.commands`: changes that wait until the running system has finished, so its arrays keep their shape."""
+    """Changes that wait until the running system has finished, so its arrays keep their shape."""
 
     def __init__(self) -> None:
         self.queue: list[Callable[[Any], object]] = []

@@ -58,7 +58,10 @@ class System(Model, esper.Processor):
     """False if it only looks. Previews of the future leave such systems out."""
 
     before: ClassVar[Names]
-    """The names or ids of systems, or render passes, that it must precede, if the world has them."""
+    """The names or ids of systems, or render passes, that it must precede, if the world has them.
+
+    An unknown name gets a warning, and an order that cannot be kept is an error.
+    """
     after: ClassVar[Names]
     """The same, for those that it must follow."""
 

@@ -31,7 +31,7 @@ _BARB = 8.0  # pixels
 
 @dataclass(frozen=True)
 class Drawing:
-    """Lines, marks and text over the picture: this is `frame.draw`.
+    """Lines, marks and text over the picture.
 
     Positions are the snapshot's own, whatever the frame of reference, and widths and sizes are pixels of the window.
     A colour is a name, `#rrggbb`, or three or four numbers from 0 to 1; by default, one that suits the theme.

@@ -46,6 +46,7 @@ class World(world.World):
         """Add a body, and return it. What is not given is zero. A world with units takes quantities, as "2 Mearth".
 
         `orbit` has the keys of a scene's. It is measured from the bodies as they are now, so add primaries first.
+        A warning points out angles that look like radians, and a mass or a radius that is absurd for the orbit.
         `catalog` names a real body or system, whose values other keywords replace, and `moons` brings what orbits it.
         Without `orbit` or `position`, that takes its true place on the world's date, and switches `relativity` on.
         """
@@ -145,7 +146,8 @@ class World(world.World):
     def save(self, path: str | os.PathLike[str], *, trust: bool = False) -> None:
         """Write everything to a `.gwell` file, from which a run resumes bit for bit.
 
-        `trust` agrees to include what the scene took from outside its folder.
+        `trust` agrees to include what the scene took from outside its folder. An earlier file is replaced only by a
+        whole one, and a world that could not be opened again is refused.
         """
         from gravwell.engine.io.saves.writer import write_save
 

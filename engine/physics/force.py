@@ -44,6 +44,8 @@ class Force(System):
     def numba_kernel(self, world: "World") -> tuple[ForceKernel, ArrayLike] | None:
         """A compiled form of the force and its parameters, which keeps the adaptive integrator at full speed.
 
+        The kernel takes `(time, position, velocity, mass, parameters, acceleration)`, and adds to the last. With a
+        seventh argument, `targets`, it need only add to those rows.
         It is asked for again after every edit, so rows may be among the parameters.
         """
         return self.kernel_among(world, np.arange(len(world)))

@@ -38,7 +38,7 @@ class Chaos:
     """The mean exponential growth factor of nearby orbits. It tends to 2 on regular orbits, and to 0 where all have
     one period. On chaotic ones it grows as the time over twice the Lyapunov time."""
     lyapunov_time: float
-    """In which a small difference grows by a factor of e. It is infinite unless `megno` is over 3."""
+    """The time in which a small difference grows by a factor of e. It is infinite unless `megno` is over 3."""
     times: Floats = field(repr=False)
     """Times on the way."""
     megnos: Floats = field(repr=False)

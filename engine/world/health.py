@@ -32,19 +32,19 @@ class Health:
     time: float
     """When it was measured."""
     ticks: int
-    """How many had been run."""
+    """How many ticks had been run."""
     energy: float
     """Kinetic plus potential."""
     kinetic: float
     """The energy of motion."""
     potential: float
-    """The potential energy."""
+    """That of points under gravity, plus any that a force declares. Bulges are left out."""
     momentum: Triple
-    """Of all bodies."""
+    """(3,), of all bodies."""
     angular_momentum: Triple
-    """About the origin, with spins."""
+    """(3,), about the origin, with spins."""
     center_of_mass: Triple
-    """Its position."""
+    """(3,): its position."""
     energy_error: float
     """How far the energy has strayed."""
     momentum_error: float

@@ -24,11 +24,14 @@ class Step(Model):
     visuals: Visuals | None = None
     """Any keys of `visuals`. The rest stay."""
     at: float | str | None = None
-    """The time or date at which it starts. By default, where the step before ended."""
+    """The scene's time or date at which it starts, to the nearest tick. By default, where the step before ended."""
     until: float | str | None = None
     """A time or date to play to, at `visuals.tick_rate` ticks a second."""
     set: dict[str, Any] = {}
-    """Changes made as it starts: `bodies.NAME.KEY`, `systems.NAME`, `systems.NAME.KEY`, `dt`, `G` or `c`."""
+    """Changes made as it starts: `bodies.NAME.KEY`, `systems.NAME`, `systems.NAME.KEY`, `dt`, `G` or `c`.
+
+    They take no file. To move a body, give its `position` or `velocity`.
+    """
     question: str = Field(default="", max_length=LONGEST_TEXT)
     """A question to ask. A step needs this or `text`."""
     choices: list[str] = Field(default=[], max_length=10)

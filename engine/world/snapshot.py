@@ -37,7 +37,7 @@ class SystemInfo:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`frame.snapshot`: a copy of the world at one moment. Its arrays have a row for each body."""
+    """A copy of the world at one moment. Its arrays have a row for each body."""
 
     time: float
     """The simulated time."""

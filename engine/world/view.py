@@ -36,13 +36,16 @@ class CameraSettings(Model):
     elevation: Annotated[float, ANGLE] = Field(default=40.0, ge=-90, le=90)
     """The height above the plane. At 90 the camera looks straight down."""
     fov: Annotated[float, ANGLE] = Field(default=45.0, ge=NARROWEST_FOV, le=WIDEST_FOV)
-    """The vertical field of view."""
+    """The vertical field of view, from 0.005 to 140 degrees. From the ground, it is a telescope's zoom."""
     frame: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = Field(default=(), max_length=2)
-    """The frame of reference: one name to centre on a body, or two to rotate with a pair. By default, inertial."""
+    """The frame of reference: one name to centre on a body, or two to rotate with a pair. By default, inertial.
+
+    A rotating one starts at their barycentre, with x from the first to the second and z along their angular momentum.
+    """
     stand_on: str | None = None
     """A body on whose ground the camera stands, and with which it turns."""
     place: Annotated[str, AfterValidator(known_place)] | None = None
-    """A city or an observatory on the Earth to stand at, such as `Luxor`. It sets `latitude` and `longitude`."""
+    """A city or an observatory, such as `Luxor`. It sets `latitude`, `longitude` and, unless given, `stand_on`."""
     latitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-90, le=90)
     """Where it stands, north of the equator: geodetic, as on maps."""
     longitude: Annotated[float, ANGLE] = Field(default=0.0, ge=-360, le=360)
@@ -54,7 +57,10 @@ class CameraSettings(Model):
     altitude: Annotated[float, ANGLE] = Field(default=15.0, ge=-90, le=90)
     """How far above the horizon it looks."""
     horizon: bool = True
-    """Without it there is no ground or daylight, and the view holds still against the stars: z is up, and y north."""
+    """Without it there is no ground or daylight, and the view holds still against the stars: z is up, and y north.
+
+    From the ground, trails and orbits are drawn only without it.
+    """
 
     @model_validator(mode="after")
     def _go_to_place(self) -> Self:
@@ -127,13 +133,13 @@ class Visuals(Model):
     apsides: bool = False
     """The nearest and furthest points of the subject's orbit, with its distance and speed at each."""
     equal_areas: bool = False
-    """Wedges that the subject sweeps in equal times, with their areas."""
+    """Wedges that the subject sweeps in equal times from periapsis, with their areas. An open orbit has none."""
     wedges: int = Field(default=8, ge=2, le=24)
     """How many wedges make up the orbit, from 2 to 24."""
     period_chart: bool = False
     """Period against semi-major axis, for all that orbit the subject's primary."""
     energy_bars: bool = False
-    """The kinetic, potential and total energy of the subject's orbit."""
+    """The kinetic, potential and total energy of the subject and its primary, about their barycentre."""
     barycenter: bool = False
     """The centre of mass of all bodies, and that of the subject and its primary."""
     roche_limits: bool = False

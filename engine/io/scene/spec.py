@@ -49,7 +49,7 @@ class Settings(Model):
     c: Annotated[float, Field(gt=0)] | None = None
     """The speed of light, for a scene without units. Whatever needs it asks for it."""
     dt: Annotated[float, Field(gt=0), TIME] | None = None
-    """Simulated time in one tick. By default it is chosen from the bodies.
+    """Simulated time in one tick. By default it is chosen from the bodies, by a rule that a release may improve.
 
     It sets the pace of the picture and, only with a fixed-step integrator, the accuracy too.
     """

@@ -70,6 +70,7 @@ class ContactRule(System):
         """(N,): two bodies touch at the sum of theirs, unless that is zero. None if nothing can touch.
 
         By default these are the radii, and a black hole, which has no surface, touches nothing.
+        In a merge, the reaches' volumes add, and the radius grows in proportion.
         """
         radius = world.columns.radius
         if (held := held_apart(world)) is not None:

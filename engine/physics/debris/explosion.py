@@ -27,6 +27,7 @@ def explode(world: "World", body: "Body | str | int", energy: float | str | None
 
     `energy` goes into their flight: by default 1.5 times the binding energy, 3GM^2 / 5R. With much less they fall
     back together. Called by a system, it takes effect when that has finished, as a command does.
+    The body needs a mass and a radius, and must not be a black hole.
     """
     body = world[body]
     if BlackHole in body:

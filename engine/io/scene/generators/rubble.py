@@ -22,7 +22,10 @@ _ROCK = 0.62, 0.57, 0.52  # sRGB
 
 
 class RubblePile(Generator):
-    """A settled ball of equal spheres, for `collision: {mode: soft}`."""
+    """A settled ball of equal spheres, for `collision: {mode: soft}`, which a scene that names no mode then gets.
+
+    The spheres are in order from the centre, so the camera can follow the first.
+    """
 
     count: Count
     """How many spheres."""
