@@ -177,10 +177,11 @@ def _set_body(world: World, body: Body, steps: list[str], value: Node, validator
 
 
 def _update(model: Model, steps: list[str], value: Node, validator: Validator) -> None:
-    """Only parameters that differ are assigned, so that the model's saved state stays."""
+    """Assigns only the parameters that the value changes, itself or by a validator, so that saved state stays."""
     changed = _changed(model, steps, value, validator)
-    for name in steps[:1] if steps and steps != ["place"] else changed.model_fields_set:  # a place sets other keys
-        if name in parameters(type(model)) and getattr(changed, name) != getattr(model, name):
+    rebuilt = _changed(model, [], value.holding({}), Validator(validator.units))  # which may round, and has no state
+    for name in parameters(type(model)):
+        if name in changed.model_fields_set and getattr(changed, name) != getattr(rebuilt, name):
             setattr(model, name, getattr(changed, name))
 
 
