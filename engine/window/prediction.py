@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import perf_counter, thread_time
 
 import numpy as np
+from numba.core import event
 
 from gravwell.engine.errors import SceneError
 from gravwell.engine.io.world import World
@@ -51,6 +52,23 @@ class Prediction:
     approximate: bool
 
 
+class _Stopwatch(event.Listener):  # type: ignore[misc]
+    """Times a slice. It starts again when a kernel has been compiled or loaded, which says nothing of the scene."""
+
+    def __init__(self) -> None:
+        self._started = perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._started
+
+    def on_start(self, started: object) -> None:
+        pass
+
+    def on_end(self, ended: object) -> None:
+        self._started = perf_counter()
+
+
 class Predictor:
     """Answers questions about one moment of a world, a slice of work at a time. The world is left alone."""
 
@@ -92,16 +110,17 @@ class Predictor:
 
     def extend(self) -> Prediction | None:
         """The path so far, a little longer."""
-        world, self._started = self._copy, perf_counter()
+        world, self._slice = self._copy, _Stopwatch()
         try:
-            while not self.finished and perf_counter() - self._started < _SLICE_SECONDS:
+            while not self.finished and self._slice.seconds < _SLICE_SECONDS:
                 started = perf_counter()
-                world.step(min(self._ticks, max(math.ceil((self._end - world.time) / world.dt), 1)))
+                with event.install_listener("numba:compiler_lock", self._slice):
+                    world.step(min(self._ticks, max(math.ceil((self._end - world.time) / world.dt), 1)))
                 self._ticks *= 2 if perf_counter() - started < _SLICE_SECONDS / 2 else 1
                 self.finished = world.time >= self._end or self._hits is not None
         except (Exception, Abandoned):  # the real run will say what is wrong, if it gets there
             self.finished = True
-        self._seconds += perf_counter() - self._started
+        self._seconds += self._slice.seconds
         self.finished |= self._seconds > _MOST_SECONDS
         return self._so_far()
 
@@ -116,7 +135,7 @@ class Predictor:
 
     def _is_late(self) -> bool:
         if self._budget is None:
-            return perf_counter() - self._started > _LONGEST_SLICE_SECONDS
+            return self._slice.seconds > _LONGEST_SLICE_SECONDS
         return thread_time() > self._deadline
 
     def _sample(self, path: Spline) -> None:

@@ -13,6 +13,7 @@ from gravwell.engine.gfx.context import window_context
 from gravwell.engine.gfx.graphics import Graphics
 from gravwell.engine.gfx.passes import draw_calls
 from gravwell.engine.io.signals import on_stop
+from gravwell.engine.numerics.jit import is_compiling
 from gravwell.engine.window import large_text
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.gui import Gui
@@ -27,7 +28,7 @@ from gravwell.engine.world.registry import is_built_in
 
 SIZE = 1280, 720
 _FRAME_SECONDS = 1 / 60
-_IDLE_SECONDS = 1 / 20  # while nothing changes, the cores are better left to the simulation
+_IDLE_SECONDS = 1 / 20  # while nothing changes, the cores are better left to the simulation or the compiler
 _SWITCH_SECONDS = 0.0002  # Python's default of 5 ms would stall a frame each time that it lets go of the GIL
 _BACKGROUND = 0.012, 0.016, 0.03
 
@@ -90,7 +91,8 @@ class Window:
         pause = _IDLE_SECONDS if self._idle and not self.events.waiting else _FRAME_SECONDS
         if perf_counter() - self._drawn_at > pause - POLL_SECONDS / 2:
             given = self.draw().input
-            self._idle = self._showed_still and not (any(given.motion) or given.chords or self.session.film)
+            is_wanted = any(given.motion) or given.chords or self.session.film
+            self._idle = (self._showed_still or is_compiling()) and not is_wanted
         return bool(self.session.saving) or not self.session.finished
 
     def _on_stop(self, number: int) -> None:
