@@ -19,7 +19,8 @@ SPEEDS = (1e-7, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.25, 0.5, 
 
 _MOST_OWED_SECONDS = 0.5  # a machine that falls further behind does not try to catch up
 _METER_SECONDS = 0.5
-_MOST_PATHS = 32
+_FEWEST_PATHS, _MOST_PATHS = 32, 512
+_PATH_NUMBERS = 2_000_000  # coordinates, in all the paths that are kept beyond the fewest
 _HELD_FOR = 2  # times an encounter's duration, since a throw may swing round before it hits
 
 
@@ -88,6 +89,11 @@ class Playback:
         return min(self.chosen_speed, self.speed_limit)
 
     @property
+    def is_slowed(self) -> bool:
+        """Whether it is in slow motion, which must neither skip ahead nor show what is still to come."""
+        return self.speed < self.usual_speed
+
+    @property
     def running(self) -> bool:
         return not (self.paused or self.held)
 
@@ -108,6 +114,7 @@ class Playback:
         """Owe the ticks that the time since the last call is worth."""
         now = perf_counter()
         elapsed, self._accrued_at = now - self._accrued_at, now
+        elapsed = min(elapsed, _MOST_OWED_SECONDS) if self.is_slowed else elapsed
         frames = self.film_frame - self._filmed
         self._filmed += frames
         rate, elapsed = self.rate(tick_rate), frames / FILM_RATE if self.filming else elapsed
@@ -133,7 +140,7 @@ class Playback:
             return 0
         return min(float(np.ceil(self.owed)), math.inf if self.pause_at is None else self.pause_at - tick)
 
-    def pay(self, ticks: int) -> None:
+    def pay(self, ticks: float) -> None:
         self.head_start = 0.0
         self.owed = 0.0 if self.goal is not None else self.owed - ticks
         self._metered += ticks + min(self.owed, 0)
@@ -149,26 +156,32 @@ class LastTick:
     """The integrator's own paths through the latest tick, from which slow motion is read."""
 
     def __init__(self) -> None:
-        self._paths: deque[Spline] = deque(maxlen=_MOST_PATHS)
+        self._paths: deque[tuple[Spline, Snapshot | None]] = deque(maxlen=_MOST_PATHS)
         self._before: Snapshot | None = None
-        self.recording = False
+        self.recording = self.ends_in_edit = False
 
     def begin(self, recording: bool, before: Snapshot | None = None) -> None:
         self._paths.clear()
-        self.recording, self._before = recording, before
+        self.recording, self._before, self.ends_in_edit = recording, before, False
 
-    def add(self, path: Spline) -> None:
+    def add(self, path: Spline, before_contact: Snapshot | None = None) -> None:
+        """`before_contact` has the bodies that there are until the contact in which the path ends."""
         if self.recording:
-            self._paths.append(path.head())
+            paths = self._paths
+            paths.append((path.head(), before_contact))
+            while len(paths) > _FEWEST_PATHS and sum(kept.positions.size for kept, _ in paths) > _PATH_NUMBERS:
+                paths.popleft()
 
     def inside(self, after: Snapshot, ticks_back: float) -> Snapshot:
         """The moment so far before the tick's end, if it is known."""
         time = after.time - ticks_back * after.dt
-        path = next((path for path in self._paths if path.times[0] <= time <= path.times[-1]), None)
+        path = next((path for path, _ in self._paths if path.times[0] <= time <= path.times[-1]), None)
         if path is None or ticks_back <= 0:
             return after
-        meet_later = after.events and after.events[-1].time > time
-        shown = self._before if self._before and meet_later else after
+        changes_later = self.ends_in_edit or (after.events and after.events[-1].time > time)
+        shown = next((seen for _, seen in self._paths if seen and seen.time > time), None)
+        if shown is None:
+            shown = self._before if self._before and changes_later else after
         is_remote = isinstance(path, RemoteStep) and isinstance(shown.positions, Remote)
         positions, velocities = cast(RemoteStep, path).held_at(time) if is_remote else path.at(time)
         if not np.array_equal(shown.ids, path.entities):

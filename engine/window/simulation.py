@@ -19,7 +19,6 @@ from gravwell.engine.window.source import Source
 from gravwell.engine.window.stage import Stage
 from gravwell.engine.window.status import Status
 from gravwell.engine.window.tracking import Tracker
-from gravwell.engine.world.clock import ON_GRID
 from gravwell.engine.world.snapshot import Snapshot, take_snapshot
 
 _SLICE_SECONDS = 0.01  # of ticks between two looks at the jobs
@@ -30,6 +29,9 @@ _PATIENCE_SECONDS = 0.5  # a job waits this long for a tick that is made of subs
 _PLUGIN_PATIENCE_SECONDS = 3.0  # and this long for a plugin's code
 _SMOOTH_BELOW = 1000  # ticks a second; above it, a fraction of a tick cannot be seen
 _JUMPS_BELOW = 5  # and below this, a jump to the end of a tick can
+_LONGEST_FRAME_SECONDS = 0.5  # a playhead that moved further than this is worth was going at another pace
+_ROUNDING = 1e-6  # of a tick
+_FEW_BODIES = 5000  # for a snapshot at every contact
 
 
 class Simulation:
@@ -55,6 +57,7 @@ class Simulation:
         self._journey: Journey | None = None
         self._inside: float | None = None
         """The time that was last shown, if it is inside a tick that plays slowly or is filmed."""
+        self._playhead = 0.0
         self._slice = self._goal = 1
         self._published_at = 0.0
         self.stage = Stage(Source(""), World())
@@ -166,10 +169,8 @@ class Simulation:
 
     def _moved(self) -> None:
         """Other than by playing."""
-        clock = self.stage.shown.clock
-        ticks = (clock.time - clock.origin) / clock.dt
-        part = ticks - math.floor(ticks + ON_GRID)
-        self.playback.owed, self.playback.head_start = 0.0, part if part > ON_GRID else 0.0
+        world, self._playhead = self.stage.world, self.stage.shown.time
+        self.playback.owed, self.playback.head_start = 0.0, max((self._playhead - world.time) / world.dt, 0)
         self._whole, self._slice, self._inside = None, 1, None
         self._last_tick.begin(recording=False)
 
@@ -231,6 +232,11 @@ class Simulation:
     def _is_seeking(self) -> bool:
         return self.playback.goal is not None or self._journey is not None
 
+    @property
+    def _shows_inside(self) -> bool:
+        """Whether ticks pass so slowly that their insides can be watched."""
+        return self.playback.rate(self.stage.view.visuals.tick_rate) < _JUMPS_BELOW
+
     def _run_jobs(self) -> None:
         if self._jobs and (time := self._inside) is not None:
             self._inside = None
@@ -252,18 +258,22 @@ class Simulation:
         count = int(min(max(due - smooth, 1), self._slice))
         self._last_tick.begin(recording=smooth and due == 1, before=self._whole)
         start, self._goal, self._whole = world.ticks, world.ticks + count, None
-        started = self.ticking_since = perf_counter()
+        time, dt, started = world.time, world.dt, perf_counter()
+        self.ticking_since = started
         try:
             self.stage.advance(count)
         finally:
             self.ticking_since = None
-        playback.pay(world.ticks - start)
+        self._last_tick.ends_in_edit = world.ticks in self.stage.timeline.edit_ticks
+        ticks, elapsed = world.ticks - start, (world.time - time) / dt
+        playback.pay(elapsed if 0 <= elapsed < ticks - _ROUNDING else ticks)  # an edit can split a tick in two
         fitting = int(count * _SLICE_SECONDS / max(perf_counter() - started, 1e-6))
         self._slice = max(1, min(fitting, 4 * self._slice) if count == self._slice else max(fitting, self._slice // 2))
 
     def _on_path(self, path: Spline) -> None:
         """Keeps the window alive inside a slice that turns out to be long."""
-        self._last_tick.add(path)
+        is_watched = self._last_tick.recording and self._shows_inside and len(path.entities) <= _FEW_BODIES
+        self._last_tick.add(path, self._snapshot() if is_watched and path.ends_in_contact else None)
         if tracker := self.tracker:
             tracker.add(path)
         if self.ticking_since is None or self.stage.world.ticks >= self._goal:
@@ -271,7 +281,8 @@ class Simulation:
         if self._jobs.waited > _PATIENCE_SECONDS:
             self._goal = 0  # the replay that follows is not to be given up too
             raise Abandoned
-        if perf_counter() - max(self.ticking_since, self._published_at) > _PROGRESS_SECONDS:
+        is_late = perf_counter() - max(self.ticking_since, self._published_at) > _PROGRESS_SECONDS
+        if is_late and not (is_watched and self.playback.is_slowed):
             self._publish()
             self._whole = None
 
@@ -294,15 +305,26 @@ class Simulation:
         if self._whole is None or seen_as != self._seen_as:
             self._whole, self._seen_as = self._snapshot(), seen_as
         shown = self._last_tick.inside(self._whole, -playback.owed if playback.running else 0)
-        if shown is not self._whole and (playback.filming or playback.rate(visuals.tick_rate) < _JUMPS_BELOW):
+        if shown is not self._whole and (playback.filming or self._shows_inside):
             self._inside = shown.time
+        elif playback.running and playback.owed == 0:
+            self._inside = None
         if self.ticking_since is None:  # progress inside a long tick runs ahead of the playhead
+            self._move_playhead(self._whole)
             playback.time = shown.time
         playback.meter()
         with self._lock:
             self._published, self._wanted = (shown, self._status()), False
             self._outbox += self._finished
         self._finished, self._published_at = [], perf_counter()
+
+    def _move_playhead(self, whole: Snapshot) -> None:
+        """Tells the timeline what is watched slowly."""
+        playback, start = self.playback, self._playhead
+        end = self._playhead = whole.time + min(playback.owed, 0) * whole.dt
+        if playback.running and self._shows_inside and not self._is_seeking:
+            pace = playback.rate(self.stage.view.visuals.tick_rate) * whole.dt
+            self.stage.timeline.add_slow_span(max(start, end - pace * _LONGEST_FRAME_SECONDS), end, pace)
 
     def _snapshot(self) -> Snapshot:
         try:
@@ -326,6 +348,7 @@ class Simulation:
             first_tick=timeline.first,
             last_tick=timeline.last,
             clocks=stage.clocks,
+            slow_spans=timeline.slow_spans,
             timeline_bytes=timeline.nbytes,
             ticks_run=stage.ticks_run,
             undo=stage.undos.label,

@@ -6,6 +6,7 @@ from pathlib import Path
 from gravwell.engine.window.journey import Journey
 from gravwell.engine.window.prediction import Prediction
 from gravwell.engine.window.source import Source
+from gravwell.engine.window.timeline import SlowSpan
 from gravwell.engine.world.clock import Clock
 from gravwell.engine.world.view import CameraSettings, View
 
@@ -26,6 +27,7 @@ class Status:
     first_tick: int
     last_tick: int
     clocks: tuple[Clock, ...]
+    slow_spans: tuple[SlowSpan, ...]
     timeline_bytes: int
     ticks_run: int
     """Replays included."""
@@ -33,7 +35,3 @@ class Status:
     redo: str | None
     unsaved: bool
     prediction: Prediction | None
-
-    @property
-    def edit_ticks(self) -> tuple[int, ...]:
-        return tuple(clock.ticks for clock in self.clocks[1:])

@@ -1,8 +1,10 @@
 """The past of a run, as whole states to replay from. A run is deterministic, so any tick can be reached."""
 
 import bisect
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gravwell.engine.world.state import WorldState
 
@@ -14,6 +16,15 @@ def tick_of(state: WorldState) -> int:
     return state.clock.ticks
 
 
+class SlowSpan(NamedTuple):
+    """Simulated time that was watched at a pace which shows the inside of a tick."""
+
+    start: float
+    end: float
+    pace: float
+    """Simulated time a second."""
+
+
 @dataclass(eq=False)
 class Stretch:
     """The run from one edit to the next."""
@@ -23,6 +34,8 @@ class Stretch:
     """The scene as its files stood when this stretch last heard from them."""
     keyframes: list[WorldState] = field(default_factory=list)
     """Later states, in order. They only shorten a replay, so any of them can be dropped."""
+    slow_spans: list[SlowSpan] = field(default_factory=list)
+    """In order, and without overlap."""
 
 
 class Timeline:
@@ -40,6 +53,31 @@ class Timeline:
     @property
     def edit_ticks(self) -> tuple[int, ...]:
         return tuple(tick_of(stretch.start) for stretch in self.stretches[1:])
+
+    @property
+    def slow_spans(self) -> tuple[SlowSpan, ...]:
+        """Without those in a future that an edit has replaced."""
+        ends = *(stretch.start.clock.time for stretch in self.stretches[1:]), math.inf
+        return tuple(
+            span._replace(end=min(span.end, end))
+            for stretch, end in zip(self.stretches, ends, strict=True)
+            for span in stretch.slow_spans
+            if span.start < end
+        )
+
+    def add_slow_span(self, start: float, end: float, pace: float) -> None:
+        """Time that is watched again keeps its first pace."""
+        stretch = next((one for one in reversed(self.stretches) if one.start.clock.time <= start), self.stretches[0])
+        spans = stretch.slow_spans
+        place = bisect.bisect_right(spans, start, key=lambda span: span.start)
+        start = max(start, spans[place - 1].end) if place else start
+        end = min(end, spans[place].start) if place < len(spans) else end
+        if start >= end:
+            return
+        if place and spans[place - 1][1:] == (start, pace):
+            spans[place - 1] = spans[place - 1]._replace(end=end)
+        else:
+            spans.insert(place, SlowSpan(start, end, pace))
 
     def before(self, tick: int) -> WorldState:
         """The latest state from which running on reaches this tick."""

@@ -11,8 +11,9 @@ from gravwell.engine.ecs.system import FrameSystem, Phase
 from gravwell.engine.window.bindings import hint
 from gravwell.engine.window.film import Film
 from gravwell.engine.window.frame import WindowFrame
-from gravwell.engine.window.journey import Journey
+from gravwell.engine.window.journey import Journey, time_at
 from gravwell.engine.window.layout import BAR_HEIGHT, FIXED, MARGIN
+from gravwell.engine.window.timeline_axis import TimelineAxis
 from gravwell.systems.ui.panels.date_box import date_box
 from gravwell.systems.ui.tools.filming import length_of
 from gravwell.systems.ui.widgets import basic
@@ -25,13 +26,15 @@ _DATE, _CLOCK, _SPEED, _PACE = 168.0, 104.0, 92.0, 160.0
 _PACE_FROM, _TITLE_FROM, _BOTH_FROM = 760, 900, 1150  # pixels of window
 _PATIENCE_SECONDS = 0.3  # before the timeline gives way to the progress towards a date
 _MOST_MARKS = 100
+_SNAP_PIXELS = 2.0
 _KEEPING_UP = 0.85
 
 
 class TimeBar(FrameSystem):
     phase = Phase.UI
 
-    _sought: int | None = None
+    _sought: float | None = None
+    """The time that the timeline is being dragged to."""
     _set_out_at: float = 0.0
 
     def process(self, frame: WindowFrame) -> None:
@@ -65,7 +68,7 @@ class TimeBar(FrameSystem):
         clock = _DATE if date else _CLOCK
         rest = clock + _CLOCK * both + (_PACE if units else _SPEED) + 5 * _BUTTON + 28
         journey = session.status.journey
-        self._set_out_at = self._set_out_at if journey else frame.clock
+        self._set_out_at = self._set_out_at if journey and self._sought is None else frame.clock
         if journey and frame.clock - self._set_out_at > _PATIENCE_SECONDS:
             _progress(frame, journey, imgui.get_content_region_avail().x - rest)
         else:
@@ -104,32 +107,34 @@ class TimeBar(FrameSystem):
         imgui.invisible_button("##timeline", ImVec2(max(width, 30), imgui.get_frame_height()))
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         left, length, y = low.x + 12, high.x - low.x - 24, round((low.y + high.y) / 2)
-        first, span = status.first_tick, max(status.last_tick - status.first_tick, 1)
+        axis = TimelineAxis(status)
         if not imgui.is_item_active():
             self._sought = None
         else:
-            tick = first + round(span * min(max((imgui.get_mouse_pos().x - left) / length, 0), 1))
-            if tick != self._sought:
-                self._sought = tick
-                session.seek(min(tick, status.last_tick))
+            share = (imgui.get_mouse_pos().x - left) / length
+            tick = axis.tick_for(share, _SNAP_PIXELS / length)
+            time = axis.time_at(share) if tick is None else time_at(status.clocks, tick)
+            if time != self._sought:
+                self._sought = time
+                session.go_to(time) if tick is None else session.seek(tick)
         basic.tip("Drag to rewind. You can save or edit from any moment. Marks are edits and collisions.")
 
-        def at(tick: float) -> float:
-            return left + length * min(max((tick - first) / span, 0), 1)
+        def at(time: float) -> float:
+            return left + length * axis.share_at(time)
 
         canvas, snapshot = imgui.get_window_draw_list(), frame.snapshot
-        accent, now = imgui.get_color_u32(imgui.Col_.check_mark), at(snapshot.ticks)
+        accent, now = imgui.get_color_u32(imgui.Col_.check_mark), at(snapshot.time)
         track = imgui.get_color_u32(imgui.Col_.frame_bg_active)
         canvas.add_rect_filled(ImVec2(left, y - 2), ImVec2(left + length, y + 2), track, 2)
         canvas.add_rect_filled(ImVec2(left, y - 2), ImVec2(now, y + 2), imgui.get_color_u32(accent, 0.6), 2)
         events = snapshot.events[:: len(snapshot.events) // _MOST_MARKS + 1]
-        met = [snapshot.ticks - (snapshot.time - event.time) / snapshot.dt for event in events]
-        for ticks, color, top in ((status.edit_ticks[-_MOST_MARKS:], "ink", y - 9), (met, "warning", y + 4)):
+        for marked, color, top in ((status.clocks[1:][-_MOST_MARKS:], "ink", y - 9), (events, "warning", y + 4)):
             mark = imgui.get_color_u32(tone(frame, color, 0.8))
-            for x in {round(at(tick)) for tick in ticks}:
+            for x in {round(at(one.time)) for one in marked}:
                 canvas.add_rect_filled(ImVec2(x - 1, top), ImVec2(x + 1, top + 5), mark)
-        goal = session.playback.goal if self._sought is None else self._sought
-        canvas.add_circle_filled(ImVec2(now if goal is None else at(goal), y), 6, accent)
+        goal = session.playback.goal
+        heading = snapshot.time if goal is None else time_at(status.clocks, goal)
+        canvas.add_circle_filled(ImVec2(at(heading if self._sought is None else self._sought), y), 6, accent)
         imgui.same_line()
 
 
