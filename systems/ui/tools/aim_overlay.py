@@ -23,7 +23,7 @@ from gravwell.systems.ui.widgets.theme import tone
 
 _TURN = np.linspace(0, math.tau, 129)[:, None]
 _GAP = 14.0  # pixels
-_READOUT = 220.0, 130.0  # pixels, roughly
+_READOUT = 220.0, 150.0  # pixels, roughly
 
 
 class AimOverlay(FrameSystem):
@@ -105,18 +105,14 @@ def _draw_throw(frame: WindowFrame, aim: Aim) -> None:
 def _readout(frame: WindowFrame, aim: Aim, prediction: Prediction | None) -> list[str]:
     units, around = frame.snapshot.units, aim.around
     speed = describe(aim.speed, SPEED, units)
+    hit = [f"Hits {prediction.hits}"] if prediction and prediction.hits else []
     if around is None:
-        return [
-            f"Speed {speed}",
-            f"Hits {prediction.hits}" if prediction and prediction.hits else "No one body to orbit",
-        ]
-    lines = ["Bound" if aim.bound else "Unbound"]
+        return [*hit, f"Speed {speed}"] if hit else [f"Speed {speed}", "No one body to orbit"]
+    lines = [*hit, "Bound" if aim.bound else "Unbound"]
     if around.circular_speed:
         lines.append(f"{aim.speed / around.circular_speed:.2f} \N{MULTIPLICATION SIGN} circular speed")
     lines.append(f"Speed {speed}")
     lines.append(f"{describe(math.dist(aim.position, around.center), LENGTH, units)} from {around.name}")
-    if prediction and prediction.hits:
-        lines.append(f"Hits {prediction.hits}")
     if prediction and prediction.approximate:
         lines.append("The path is approximate")
     return lines

@@ -140,7 +140,7 @@ def _put_on_stage(session: Session, progress: Progress, place: int) -> None:
         world.schedule.replace_all([])  # new systems forget the scales and exposures that they had settled on
         restore(world, state)
 
-    stage.edit_from_files(f"go to step {place + 1}", change, stage.initial)
+    stage.edit_from_files("start again" if place == lesson.place else f"go to step {place + 1}", change, stage.initial)
     if lesson.place is None:
         stage.undos.pop()
     world, progress.entered = stage.world, (place, stage.version)

@@ -19,7 +19,7 @@ from gravwell.engine.world.body import Body
 from gravwell.systems.ui.tools.attractor import Attractor
 from gravwell.systems.ui.tools.new_body import NewBody, barycentre, put_on_circles
 from gravwell.systems.ui.tools.picking import body_at
-from gravwell.systems.ui.tools.watching import edit_and_watch, is_blink, is_told_apart
+from gravwell.systems.ui.tools.watching import center_trails, edit_and_watch, is_blink, is_told_apart
 
 CIRCULAR_PIXELS = 100.0
 """The sideways drag that gives the circular speed. Drags are measured in the plane."""
@@ -60,6 +60,8 @@ class Aiming:
     inputs: object = None
     """What the aim was worked out from."""
     predicting: bool = False
+    released_at: tuple[float, float] | None = None
+    """Until the pointer moves on, the next body is not shown there, where it would pass for the one just thrown."""
 
 
 class PlaceTool(FrameSystem):
@@ -84,11 +86,12 @@ class PlaceTool(FrameSystem):
             if not drag.ended:
                 return
             _release(frame, aiming.aim)
+            aiming.released_at = given.pointer
         aiming.drag = None
         if aiming.predicting:
             aiming.predicting = False
             session.predict(None)
-        is_free = given.pointer and not drag and len(frame.snapshot) < 20_000
+        is_free = given.pointer != aiming.released_at and not drag and len(frame.snapshot) < 20_000
         if new_body.placing and given.pointer and is_free and not _is_on_body(frame, given.pointer):
             _update(frame, aiming, given.pointer, None)
         else:
@@ -180,7 +183,9 @@ def _release(frame: WindowFrame, aim: Aim | None) -> None:
     elif new_body.shape == "ring" and aim.around is None:
         session.notices.say("A ring needs something to circle. Add a star or a planet first.")
     else:
-        edit_and_watch(frame, f"add {new_body.noun}", partial(_add, new_body, aim), time_to_watch(frame, aim))
+        if (time := time_to_watch(frame, aim)) and aim.around and aim.around.primary is not None:
+            center_trails(frame, aim.around.primary)
+        edit_and_watch(frame, f"add {new_body.noun}", partial(_add, new_body, aim), time)
 
 
 def _add(new_body: NewBody, aim: Aim, world: World) -> None:

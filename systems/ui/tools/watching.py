@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from gravwell.engine.gfx.reference import reference_to
+from gravwell.engine.gfx.reference import find_row, reference_to
 from gravwell.engine.io.world import World
 from gravwell.engine.window.frame import WindowFrame
 from gravwell.engine.window.playback import SPEEDS, SlowMotion
@@ -34,6 +34,14 @@ def close_in(frame: WindowFrame, row: int, other: int) -> bool:
     name, distance = reference_to(snapshot, int(snapshot.ids[other])), gap * camera.focal_length / _SHOWN_APART
     glide_to(frame, goal_of(frame, follow=name, frame=(name,), target=(0, 0, 0), distance=distance))
     return True
+
+
+def center_trails(frame: WindowFrame, body: int) -> None:
+    """If the camera follows this body, trails are drawn as it sees them. Otherwise they would drift off behind it."""
+    settings, snapshot = frame.view.camera, frame.snapshot
+    is_followed = settings.follow and find_row(snapshot, settings.follow) == snapshot.row_of(body)
+    if is_followed and len(settings.frame) < 2 and not frame.camera.site:
+        glide_to(frame, goal_of(frame, frame=(settings.follow,)))
 
 
 def slow_for(frame: WindowFrame, world: World, time: float) -> bool:

@@ -33,8 +33,22 @@ def test_a_moon_thrown_at_saturn_is_seen_to_fly_and_again_after_undo(play):
         assert "Saturn" in hit.names and hit.time < window.snapshot.dt
         assert 0.8 < hit.time / slowed < 6
         speeds.append(hit.speed)
+        assert window.view.camera.frame == ("Saturn",)  # so that its trail lies along the predicted path
         assert (window.key("ctrl+z").snapshot.time, window.session.playback.speed) == (0, 1)
     assert speeds[1] > speeds[0]
+
+
+def test_the_timeline_is_dragged_back_into_the_flight_of_a_thrown_moon(play):
+    window = throw_at_saturn(play("solar_system", *AT_SATURN))
+    window.session.playback.filming = True  # time passes by the frames that are asked for
+    window.session.pause(False)
+    while not window.settle().snapshot.events:
+        window.session.simulation.ask_for_film_frame()
+        window.until(lambda: window.session.status.film_frame == window.session.playback.film_frame)
+    (hit,) = window.snapshot.events
+    window.press("timeline")
+    assert window.snapshot.time == approx(hit.time / 2, rel=0.1)
+    assert "Planet 1" in window.snapshot.names.values()
 
 
 def test_after_a_throw_the_speed_comes_back_by_steps_unless_another_is_chosen(play):
