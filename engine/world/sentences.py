@@ -39,6 +39,7 @@ def sentence(event: ContactEvent | Notice, units: Units | None) -> str:
     wording = _WORDING.get(event.outcome, "{b} met {a} at {speed}: {outcome}")
     distance = describe(event.distance, LENGTH, units) if isinstance(event, Notice) else ""
     speed, outcome = describe(event.speed, SPEED, units), event.outcome.replace("_", " ")
+    speed = speed if units else f"a speed of {speed}"  # a bare number would read as a time
     text = wording.format(a=a, b=b, speed=speed, distance=distance, outcome=outcome)
     text = f"T{text[1:]}" if b != event.names[1] else text
     if isinstance(event, Notice):

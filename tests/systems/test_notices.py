@@ -220,4 +220,4 @@ def test_an_impact_is_told_in_joules():
 
 def test_a_plugins_outcome_is_told_by_its_own_name():
     hit = gravwell.Collision(0.0, (1, 2), ("A", "B"), (0, 0, 0), 3.0, 0.0, "burst_{open}", (3, 4))
-    assert sentence(hit, None) == "B met A at 3: burst {open}. 2 pieces flew off."
+    assert sentence(hit, None) == "B met A at a speed of 3: burst {open}. 2 pieces flew off."

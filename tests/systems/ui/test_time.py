@@ -73,10 +73,10 @@ def test_slow_motion_shows_moments_inside_a_tick(play):
 
 def test_the_timeline_rewinds_across_a_merge_and_can_be_edited_from_there(play):
     window = play(CRASH).run_to(200)
-    assert "Small hit Large at 1, and is now part of it." in window.shown
+    assert "Small hit Large at a speed of 1, and is now part of it." in window.shown
     window.press("Stats")
     assert len(window.snapshot) == 1
-    assert "t = 1: Small hit Large at 1" in window.shown
+    assert "t = 1: Small hit Large at a speed of 1" in window.shown
     assert window.view.camera.follow == "Large"
     window.click(window.widget("timeline") - np.array([80, 0]))
     ticks = window.snapshot.ticks
