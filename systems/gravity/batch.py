@@ -11,7 +11,8 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32
 from gravwell.engine.numerics.jit import inline_kernel
-from gravwell.engine.numerics.simd import LANES, Lanes, bits, load, load_eight, rough_rsqrt, splat_eight, store, where
+from gravwell.engine.numerics.lanes import smaller
+from gravwell.engine.numerics.simd import LANES, Lanes, bits, load, load_eight, rough_rsqrt, splat_eight, store
 from gravwell.engine.numerics.simd_records import gather_records, store_record
 from gravwell.engine.numerics.simd_scalar import count_bits, prefetch
 from gravwell.systems.gravity.division import GROUP_SIZE, LEAF_SIZE, START, Links, body_range
@@ -135,8 +136,7 @@ def choose(
         for lane in range(LANES):
             body = np.uint64(first + min(lane, count - 1))
             dx, dy, dz = x - targets[X, body], y - targets[Y, body], z - targets[Z, body]
-            r2 = dx * dx + softening2 + dy * dy + dz * dz
-            nearest2 = where(r2 < nearest2, r2, nearest2)
+            nearest2 = smaller(dx * dx + softening2 + dy * dy + dz * dz, nearest2)
         mass = load_eight(table, MASS, entry)
         as_monopole, as_quadrupole = usable_multipoles(
             mass,

@@ -7,7 +7,8 @@ import numpy as np
 
 from gravwell.engine.numerics.arrays import Floats, Floats32, Ints
 from gravwell.engine.numerics.jit import inline_kernel, lean_kernel
-from gravwell.engine.numerics.simd import LANES, Lanes, single, where
+from gravwell.engine.numerics.lanes import larger, smaller
+from gravwell.engine.numerics.simd import LANES, single
 from gravwell.engine.numerics.simd_records import pack, record, store_record, unpack
 from gravwell.engine.numerics.simd_scalar import prefetch
 from gravwell.engine.numerics.threads import in_parallel, thread_count
@@ -172,11 +173,6 @@ def _measure_cell(tree: Octree, cell: Subscript) -> None:
 
 
 @inline_kernel
-def _larger(first: Lanes, second: Lanes) -> Lanes:
-    return where(first > second, first, second)
-
-
-@inline_kernel
 def _measure(
     tree: Octree, places: Floats, boxes: Floats, start: int, stop: int, cell: Subscript, are_cells: bool
 ) -> None:
@@ -190,7 +186,7 @@ def _measure(
         least = most = record(boxes, member)
         if are_cells:
             least, most = least - record(tree.half_sides, member), most + record(tree.half_sides, member)
-        low, high = where(least < low, least, low), _larger(most, high)
+        low, high = smaller(least, low), larger(most, high)
     per_mass = 1 / mass if mass > 0 else 0.0
     centre = origin + moment * per_mass
 
@@ -210,7 +206,7 @@ def _measure(
             products += weight * radius * radius * pack(xy, yz, xz, 0)
             reach2 = (math.sqrt(reach2) + radius) ** 2
         radius2 = max(radius2, reach2 if weight > 0 else 0.0)
-    x, y, z, _ = unpack(_larger(centre - low, high - centre))
+    x, y, z, _ = unpack(larger(centre - low, high - centre))
     radius2 = min(radius2, x * x + y * y + z * z)
 
     store_record(tree.spheres, cell, centre)
