@@ -1,8 +1,8 @@
 import shutil
-import time
 from pathlib import Path
 
 import pytest
+from sessions import settled
 
 from gravwell.engine.window import autosave
 from gravwell.engine.window.session import Session
@@ -13,22 +13,15 @@ pytestmark = pytest.mark.slow
 SCENE = "dt: 0.1\nbodies: [{name: Sun, mass: 1}]\n"
 
 
-def until(session, condition):
-    deadline = time.monotonic() + 120
-    while session.update() or not (session.settled and condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
-
-
 def answer(session, text):
     dialog, session.dialog = session.dialog, None
     dialog.answers[text]()
-    until(session, lambda: True)
+    settled(session, lambda: True)
 
 
 def add_body(session, name="Mine"):
     session.edit("add", lambda world: world.spawn(name=name, position=[len(world), 0]))
-    until(session, lambda: True)
+    settled(session, lambda: True)
 
 
 def names(session):
@@ -49,7 +42,7 @@ def start(tmp_path, monkeypatch):
         sessions.append(session := Session(autosaves=True))
         session.open(Source(scene, **options))
         session.request(lambda: setattr(session.playback, "paused", True))
-        until(session, lambda: True)
+        settled(session, lambda: True)
         return session
 
     yield start
@@ -61,10 +54,10 @@ def test_the_last_edit_before_a_forced_end_is_offered_back_as_an_unsaved_edit(st
     first = start()
     add_body(first)
     first.seek(5)
-    until(first, lambda: first.snapshot.ticks == 5)
+    settled(first, lambda: first.snapshot.ticks == 5)
     add_body(first, "Later")
     first.seek(2)
-    until(first, lambda: first.snapshot.ticks == 2)
+    settled(first, lambda: first.snapshot.ticks == 2)
     first.close()
     second = start("empty")
     assert second.dialog.title == "Restore your unsaved work on scene?"
@@ -72,13 +65,13 @@ def test_the_last_edit_before_a_forced_end_is_offered_back_as_an_unsaved_edit(st
     assert (names(second), second.snapshot.ticks, second.unsaved) == (["Later", "Mine", "Sun"], 5, True)
     assert second.snapshot.sources[0] == Path("scene.yaml").absolute()
     second.undo()
-    until(second, lambda: not copies())
+    settled(second, lambda: not copies())
     assert names(second) == ["Sun"]
 
 
 def test_a_crash_leaves_a_copy_but_a_living_windows_is_not_offered(start, tmp_path):
     add_body(first := start())
-    until(first, lambda: list(autosave.autosave_folder().glob("*.json")))
+    settled(first, lambda: list(autosave.autosave_folder().glob("*.json")))
     assert start().dialog is None
     shutil.copytree(autosave.autosave_folder(), tmp_path / "crashed" / "autosaves")
     with pytest.MonkeyPatch.context() as patch:
@@ -101,11 +94,11 @@ def test_work_stays_until_it_is_discarded_and_needs_no_scene(start):
 
 def test_saving_or_choosing_to_quit_leaves_nothing(start):
     add_body(session := start())
-    until(session, copies)
+    settled(session, copies)
     session.save(Path("mine.gwell"), lambda world, path: world.save(path), None)
-    until(session, lambda: not copies())
+    settled(session, lambda: not copies())
     add_body(session, "Unwanted")
-    until(session, copies)
+    settled(session, copies)
     session.finished = True
     session.close()
     assert not copies()
@@ -125,4 +118,4 @@ def test_restoring_asks_before_it_runs_code(start):
 def test_a_copy_that_cannot_be_written_is_reported(start):
     autosave.autosave_folder().write_text("in the way")
     add_body(session := start())
-    until(session, lambda: any("could not be saved automatically" in notice.text for notice in session.notices.shown))
+    settled(session, lambda: any("could not be saved automatically" in notice.text for notice in session.notices.shown))

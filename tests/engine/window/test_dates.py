@@ -1,12 +1,12 @@
 """What a session does with a far date, and with the speed in a save."""
 
 import math
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from pytest import approx
+from sessions import settled
 
 import gravwell
 from gravwell.engine.astro.dates import parse_epoch
@@ -23,14 +23,6 @@ duration: 10
 bodies: [{catalog: Sun}, {catalog: Earth, trail: false}, {catalog: Moon}]
 """
 START, ECLIPSE = parse_epoch("2027-06-01"), parse_epoch("2027-08-02 10:07:50 TDB")  # at its greatest
-
-
-def settled(session, condition=lambda: True):
-    deadline = time.monotonic() + 120
-    while session.update() or not (session.settled and condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
-    return session.snapshot
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """What is shown inside a tick that plays slowly, and how the timeline gets back there."""
 
-import time
 from pathlib import Path
 
 import pytest
 from pytest import approx
+from sessions import settled
 
 import gravwell
 from gravwell.engine.window.session import Session
@@ -31,14 +31,6 @@ bodies:
   - {name: Mars, mass: 0.107, radius: 3390}
   - {name: Moon, mass: 0.0123, radius: 1737, position: [60000, 0], velocity: [-7, 0]}
 """
-
-
-def settled(session, condition=lambda: True):
-    deadline = time.monotonic() + 120
-    while session.update() or not (session.settled and condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
-    return session.snapshot
 
 
 @pytest.fixture
