@@ -1,6 +1,6 @@
 """Programs and scenes depend on every line of `fixtures/public_names.txt`. Add lines; never change or remove one.
 
-It holds only what the manual shows: all else can change. `docs/reference.py` says which members of a class are public.
+It holds only what the manual shows: all else can change. `docs/public_api.py` lists each class's members.
 """
 
 import inspect
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 from manual import PAGES, ROOT, reference
+from public_api import CONSTRUCTED, MEMBERS, members_of
 
 import gravwell
 from gravwell.cli import build_app
@@ -42,11 +43,11 @@ def python_names():
             yield name
             if inspect.isclass(value) and issubclass(value, Model):
                 yield from (f"{name}({field}=)" for field in parameters(value))
-            elif inspect.isfunction(value) or value in reference().CONSTRUCTED:
+            elif inspect.isfunction(value) or value in CONSTRUCTED:
                 yield from arguments(name, value)
-    for kind in reference().MEMBERS:
+    for kind in MEMBERS:
         defined = {*dir(kind), *reference().member_docstrings(kind)}
-        for member in reference().members_of(kind):
+        for member in members_of(kind):
             assert member in defined, f"the manual shows {kind.__name__}.{member}, which is gone"
             yield f"{kind.__name__}.{member}"
             if inspect.isfunction(method := inspect.getattr_static(kind, member, None)):
